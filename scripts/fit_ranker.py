@@ -20,7 +20,7 @@ from scipy.special import expit, softmax
 from wordnet_labels import ASKED_COUNT, LISTED_COUNT, Labeller, read_gold, word_counts
 
 import textmine as tm
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.synonyms.ranker import OTHER_RELATIONS, Network
 
 PACKAGE = Path(__file__).parents[1] / "textmine" / "synonyms"

@@ -10,7 +10,7 @@ from ranker_corpora import plant
 from wordnet_labels import WORD_CLASSES, Labeller, word_counts
 
 import textmine as tm
-from textmine.encoder import Encoder
+from textmine.encoder.model import Encoder
 from textmine.options.corpus import TAGS
 from textmine.options.synonyms import SynonymOptions
 from textmine.synonyms.choosing import choose_candidates

@@ -19,9 +19,9 @@ import pandas as pd
 import pyarrow as pa
 
 import textmine as tm
-from textmine.formats.cells import join_items
-from textmine.formats.tables import write_table
-from textmine.formats.terminologies import read_terminology
+from textmine.formats.tables.cells import join_items
+from textmine.formats.tables.results import write_table
+from textmine.formats.terminologies.files import read_terminology
 from textmine.options.terminology import EQUIVALENTS
 
 Labels = dict[str, list[str]]  # by concept id, with the preferred one first

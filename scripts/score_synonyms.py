@@ -20,7 +20,7 @@ from benchmarks.synonyms_cases import tagged_sentences, train_word2vec
 from wordnet_labels import ASKED_COUNT, LISTED_COUNT, WORD_CLASSES, Gold, Labeller, read_gold, word_counts
 
 import textmine as tm
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.synonyms.similarity import unit_vectors
 
 DEPTH, BEST_PAIRS, PLANTED = 10, 200, 100

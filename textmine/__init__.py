@@ -7,11 +7,11 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "Corpus": "corpus.corpus",
-    "Document": "formats.document",
+    "Document": "formats.documents.document",
     "TextmineError": "errors",
     "Transactions": "corpus.transactions",
     "analyze_network": "network.analysis",
-    "concordance": "patterns.concordance",
+    "concordance": "search.concordance",
     "count_cooccurrences": "cooccurrence.matrix",
     "embed_words": "cooccurrence.vectors",
     "enrich_terminology": "terminology.enrichment",
@@ -24,11 +24,11 @@ _HOMES = {
     "make_transactions": "patterns.baskets",
     "mine_itemsets": "patterns.itemsets",
     "mine_rules": "patterns.rules",
-    "mine_sequences": "patterns.sequences",
-    "plot_dendrogram": "report.pictures",
-    "plot_map": "report.pictures",
-    "plot_neighbourhood": "report.pictures",
-    "plot_network": "report.pictures",
+    "mine_sequences": "sequences.mining",
+    "plot_dendrogram": "plots.pictures",
+    "plot_map": "plots.pictures",
+    "plot_neighbourhood": "plots.pictures",
+    "plot_network": "plots.pictures",
     "run_job": "jobs.runner",
     "to_mlxtend": "patterns.baskets",
 }
@@ -41,22 +41,22 @@ if TYPE_CHECKING:  # editors and type checkers cannot follow the lazy imports
     from textmine.corpus.corpus import Corpus as Corpus
     from textmine.corpus.transactions import Transactions as Transactions
     from textmine.errors import TextmineError as TextmineError
-    from textmine.formats.document import Document as Document
+    from textmine.formats.documents.document import Document as Document
     from textmine.ingest.loading import index_corpus as index_corpus
     from textmine.ingest.loading import load_corpus as load_corpus
     from textmine.jobs.runner import run_job as run_job
     from textmine.network.analysis import analyze_network as analyze_network
     from textmine.patterns.baskets import make_transactions as make_transactions
     from textmine.patterns.baskets import to_mlxtend as to_mlxtend
-    from textmine.patterns.concordance import concordance as concordance
     from textmine.patterns.itemsets import mine_itemsets as mine_itemsets
     from textmine.patterns.rules import mine_rules as mine_rules
-    from textmine.patterns.sequences import mine_sequences as mine_sequences
     from textmine.phrases.collocations import find_collocations as find_collocations
-    from textmine.report.pictures import plot_dendrogram as plot_dendrogram
-    from textmine.report.pictures import plot_map as plot_map
-    from textmine.report.pictures import plot_neighbourhood as plot_neighbourhood
-    from textmine.report.pictures import plot_network as plot_network
+    from textmine.plots.pictures import plot_dendrogram as plot_dendrogram
+    from textmine.plots.pictures import plot_map as plot_map
+    from textmine.plots.pictures import plot_neighbourhood as plot_neighbourhood
+    from textmine.plots.pictures import plot_network as plot_network
+    from textmine.search.concordance import concordance as concordance
+    from textmine.sequences.mining import mine_sequences as mine_sequences
     from textmine.synonyms.discovery import find_synonyms as find_synonyms
     from textmine.terminology.enrichment import enrich_terminology as enrich_terminology
     from textmine.terminology.export import export_synonyms as export_synonyms

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import textmine as tm
-from textmine import encoder
-from textmine.formats.tables import write_table
+from textmine.encoder import model as encoder
+from textmine.formats.tables.results import write_table
 from textmine.runtime.cluster import _clients
 
 TWO = "[itemsets]\nmin_count = 2\n[rules]\nmin_count = 2"

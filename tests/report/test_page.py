@@ -3,10 +3,10 @@ import pytest
 
 import textmine as tm
 from tests.report.browsing import browser, read  # noqa: F401
-from textmine.formats.decisions import decisions_for, read_decisions
 from textmine.jobs.catalog import ANALYSES
 from textmine.report import sections
 from textmine.report.page import Section, write_report
+from textmine.review.decisions import decisions_for, read_decisions
 
 # ruff: noqa: F811  fixtures are imported by name
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from tests.test_encoder import TABLE, make_model
 
 import textmine as tm
-from tests.test_encoder import TABLE, make_model
 from textmine.corpus.shard import TAG
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.synonyms import similarity
 from textmine.synonyms.groups import synonym_groups
 from textmine.synonyms.pairs import Pairs

@@ -7,7 +7,7 @@ import pytest
 
 import textmine as tm
 from tests.conftest import SAMPLE
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.errors import OptionError
 
 JARGON = {"weapon": "zorblat", "school": "quindle", "budget": "varnock", "worker": "plimmet", "farmer": "drossel"}

@@ -5,7 +5,7 @@ import pytest
 
 import textmine as tm
 from textmine.errors import InputError, OptionError
-from textmine.formats.terminologies import read_terminology
+from textmine.formats.terminologies.files import read_terminology
 
 SENTENCES = [
     "The crude oil arrived by sea.",

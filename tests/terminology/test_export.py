@@ -9,8 +9,8 @@ from rdflib import RDF, SKOS, Graph
 
 import textmine as tm
 from textmine.errors import InputError, OptionError
-from textmine.formats.tables import TABLE_SUFFIXES, write_table
-from textmine.formats.terminologies import read_terminology
+from textmine.formats.tables.results import TABLE_SUFFIXES, write_table
+from textmine.formats.terminologies.files import read_terminology
 
 PAIRS = pd.DataFrame(
     [

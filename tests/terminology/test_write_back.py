@@ -10,7 +10,7 @@ from rdflib import Graph
 
 import textmine as tm
 from textmine.errors import InputError, OptionError
-from textmine.formats.terminologies import read_terminology
+from textmine.formats.terminologies.files import read_terminology
 
 PROPOSALS = pd.DataFrame(
     [

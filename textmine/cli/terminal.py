@@ -54,7 +54,7 @@ def _fact(name: str, value: Any) -> str:
 
 def show_table(frame: Any) -> None:
     """The best rows for a person at a terminal; every row, as CSV, for a pipe."""
-    from textmine.formats.tables import as_text, write_csv
+    from textmine.formats.tables.results import as_text, write_csv
 
     if not sys.stdout.isatty():
         with writing_to(STANDARD_OUTPUT):

@@ -14,7 +14,7 @@ from textmine.cooccurrence.decomposition import truncated_svd
 from textmine.cooccurrence.matrix import Cooccurrences, as_cooccurrences
 from textmine.corpus.arrays import text_column, text_lists
 from textmine.errors import OptionError
-from textmine.formats import cells
+from textmine.formats.tables import cells
 from textmine.options.base import takes
 from textmine.options.cooccurrence import VectorOptions
 from textmine.runtime.executors import map_threads

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, is_among
 from textmine.corpus.shard import TAG, Shard
-from textmine.corpus.spelling import plain_spelling
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
+from textmine.languages.typography import plain_spelling
 
 
 def joined_name(phrase: str) -> str:

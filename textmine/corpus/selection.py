@@ -15,10 +15,10 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import joined_name
 from textmine.corpus.scope import sentences_in_scope
 from textmine.corpus.shard import TAG
-from textmine.corpus.spelling import plain_spelling
 from textmine.corpus.stream import Part, Stream
 from textmine.corpus.word_filter import kept_types, word_list
 from textmine.errors import OptionError, suggest
+from textmine.languages.typography import plain_spelling
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import ScopeOptions, SelectionOptions
 from textmine.runtime.executors import map_shards
@@ -177,7 +177,7 @@ def _rows_by_text(strings: pa.Array, rows: np.ndarray, wanted: Iterable[str]) ->
 def _phrase_labels(options: ScopeOptions, language: str | None) -> dict[str, str]:
     labels = {phrase: joined_name(phrase) for phrase in word_list(options.phrases or ())}
     if isinstance(options.lexicon, Path):
-        from textmine.formats.wordlists import read_lexicon
+        from textmine.formats.tables.wordlists import read_lexicon
 
         return labels | read_lexicon(options.lexicon, language=language or "")
     return labels | (options.lexicon or {})

@@ -7,8 +7,8 @@ import numpy as np
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among
 from textmine.corpus.shard import TAG
-from textmine.corpus.spelling import plain_spelling
 from textmine.corpus.vocabulary import Vocabulary
+from textmine.languages.typography import plain_spelling
 from textmine.options.corpus import SelectionOptions
 from textmine.runtime.progress import log
 
@@ -68,7 +68,7 @@ def kept_types(vocabulary: Vocabulary, annotation: Annotation, options: Selectio
 def word_list(source: Path | tuple[str, ...]) -> list[str]:
     """Words given as a file or in place."""
     if isinstance(source, Path):
-        from textmine.formats.wordlists import read_word_list
+        from textmine.formats.tables.wordlists import read_word_list
 
         return read_word_list(source)
     return list(source)

@@ -8,14 +8,14 @@ import numpy as np
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import TAG, Shard
-from textmine.corpus.spelling import plain_spelling
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 from textmine.ingest.annotators import Annotator, annotating, load_annotator
 from textmine.ingest.language import find_foreign
 from textmine.ingest.layout import mark_paragraphs
 from textmine.ingest.preannotated import CONLLU_WORD, parse_conllu, parse_tokens
 from textmine.ingest.segments import Readings, Segments, assemble_shard
 from textmine.ingest.tokenizing import Tokenizer
+from textmine.languages.typography import plain_spelling
 
 
 @dataclass

@@ -15,7 +15,7 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.shard import Shard
 from textmine.corpus.storage import MANIFEST, IndexWriter, is_index
 from textmine.errors import InputError, OptionError
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 from textmine.ingest.annotating import Annotated, annotate, has_tokens
 from textmine.ingest.reading import as_paths, in_batches, look_ahead, read_source
 from textmine.ingest.resuming import annotate_into

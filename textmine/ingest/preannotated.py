@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import bytes_of, mask_of, matches, offsets_of, run_starts
 from textmine.corpus.shard import TAG
 from textmine.errors import InputError
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 from textmine.ingest.segments import Gap, Readings, Segments, split_at_spaces
 from textmine.options.corpus import TAGS
 

@@ -12,8 +12,8 @@ from typing import Any
 import pandas as pd
 
 from textmine.errors import InputError
-from textmine.formats.document import Document
-from textmine.formats.documents import InputFile, documents_from_frame, find_files, read_documents
+from textmine.formats.documents.document import Document
+from textmine.formats.documents.reading import InputFile, documents_from_frame, find_files, read_documents
 from textmine.options.corpus import LoadOptions
 from textmine.runtime.executors import map_processes
 from textmine.runtime.progress import log

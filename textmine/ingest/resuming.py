@@ -11,7 +11,7 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import SCHEMAS
 from textmine.corpus.storage import RECEIPT, StoredShard, store_shard
 from textmine.errors import InputError
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 from textmine.ingest.annotating import Annotated, annotate
 from textmine.runtime.files import atomic_file
 

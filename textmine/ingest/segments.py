@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import bytes_of, expand_ranges, matches
 from textmine.corpus.shard import SCHEMAS, MemoryShard
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 
 HAS_LETTER = r"\pL"
 HAS_LETTER_OR_DIGIT = r"[\pL\pN]"

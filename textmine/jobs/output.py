@@ -22,7 +22,7 @@ def as_frame(result: Any) -> Any:
 
 def check_format(command: str, output: Path) -> None:
     """Refuse an output that cannot be written, before any work is done."""
-    from textmine.formats.tables import TABLE_SUFFIXES
+    from textmine.formats.tables.results import TABLE_SUFFIXES
 
     suffixes = (*TABLE_SUFFIXES, ".html", *OWN_FORMATS.get(command, ()))
     if output.suffix.lower() not in suffixes:
@@ -40,12 +40,12 @@ def write_result(command: str, result: Any, output: Path, corpus: Any, options: 
 
         write_report([Section(command, command, result, ANALYSES[command].options.parse(options))], corpus, output)
     elif command == "network" and suffix in OWN_FORMATS[command]:
-        from textmine.report.pictures import save_network
+        from textmine.plots.pictures import save_network
 
         save_network(result, output)
     elif suffix in OWN_FORMATS.get(command, ()):
         result.save(output)
     else:
-        from textmine.formats.tables import write_table
+        from textmine.formats.tables.results import write_table
 
         write_table(as_frame(result), output)

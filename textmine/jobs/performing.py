@@ -72,7 +72,7 @@ class Performer:
         """What `auto` comes to depends on the machine, and may change from one run to the next."""
         if not hasattr(run.options, "encoder"):
             return {}
-        from textmine.encoder import encoder_in_use
+        from textmine.encoder.model import encoder_in_use
 
         return {"encoder": encoder_in_use(run.options.encoder, self.corpus.annotation.language)}
 

@@ -8,14 +8,14 @@ from typing import Any
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.scope import sentences_in_scope
 from textmine.errors import OptionError
-from textmine.formats.decisions import read_decisions
-from textmine.formats.tables import TABLE_SUFFIXES
-from textmine.formats.terminologies import Terminology, output_format, read_terminology
-from textmine.formats.wordlists import read_lexicon, read_word_list
+from textmine.formats.tables.results import TABLE_SUFFIXES
+from textmine.formats.tables.wordlists import read_lexicon, read_word_list
+from textmine.formats.terminologies.files import Terminology, output_format, read_terminology
 from textmine.jobs.checking import blaming
 from textmine.jobs.fingerprints import Inputs
 from textmine.jobs.runs import EXPORT, Run
 from textmine.options.corpus import ScopeOptions
+from textmine.review.decisions import read_decisions
 
 _READERS: dict[str, Callable[[Path], Any]] = {
     "decisions": read_decisions,
@@ -52,7 +52,7 @@ def try_conditions(runs: list[Run], corpus: Corpus) -> None:
 
 def _try_encoder(choice: str) -> None:
     if choice not in ("auto", "none"):
-        from textmine.encoder import encoder_in_use, load_encoder
+        from textmine.encoder.model import encoder_in_use, load_encoder
 
         if encoder_in_use(choice, "en") == "none":
             load_encoder(choice, "en")  # raises, with the cause

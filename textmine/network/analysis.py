@@ -8,7 +8,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from textmine.errors import OptionError
-from textmine.formats.tables import write_table
+from textmine.formats.tables.results import write_table
 from textmine.network import tables
 from textmine.network.comparison import compare_words
 from textmine.network.folder import Writers, write_folder

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.formats import cells
+from textmine.formats.tables import cells
 
 _TYPES = {"i": "long", "f": "double"}
 _BATCH_ROWS = 65_536

@@ -1,1 +1,1 @@
-"""Frequent itemsets, association rules and sequential patterns."""
+"""Frequent itemsets and association rules."""

@@ -18,7 +18,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Units
 from textmine.corpus.transactions import Rows, Transactions, item_sets
 from textmine.errors import InputError, OptionError
-from textmine.formats.document import Document
+from textmine.formats.documents.document import Document
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import SelectionOptions
 from textmine.runtime.executors import map_threads

@@ -1,1 +1,1 @@
-"""The HTML report and the pictures."""
+"""The HTML report."""

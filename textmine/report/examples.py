@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.evidence import Phrase, find_passages, resolve
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.options.corpus import SelectionOptions
 from textmine.options.terminology import EQUIVALENTS
 from textmine.report.parallels import Passage, find_parallels
+from textmine.search.matching import Phrase, find_passages, resolve
 
 SENTENCES = 3  # for each word or pattern
 _CHOICE = 10  # sentences from which they are chosen

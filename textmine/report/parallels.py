@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textmine.corpus.evidence import Finder, Matches, Phrase
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import ShardText
 from textmine.corpus.stream import Stream
+from textmine.search.matching import Finder, Matches, Phrase
 
 Passage = tuple[str, str, list[list[int]]]  # document, sentence, and the start and end of each mark in bytes
 

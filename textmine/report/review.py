@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
-from textmine.formats.decisions import as_pairs, pair_keys, read_decisions
+from textmine.review.decisions import as_pairs, pair_keys, read_decisions
 
 REVIEWED = ("synonyms", "terms", "enrich")
 _SUBJECT = ["term", "synonym", "pos", "relation"]

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from textmine.corpus.corpus import Corpus
-from textmine.formats.cells import is_list
+from textmine.formats.tables.cells import is_list
 from textmine.options.base import ComputeOptions, Options, public_name
 from textmine.report.examples import examples_of, first_examples
 from textmine.report.review import REVIEWED, subjects_of
@@ -97,7 +97,7 @@ def _by_turns(frame: pd.DataFrame) -> pd.DataFrame:
 def _pictures_of(section: Section) -> list[tuple[str, str]]:
     if section.command != "network":
         return []
-    from textmine.report.pictures import pictures_of
+    from textmine.plots.pictures import pictures_of
 
     return list(pictures_of(section.result).items())
 

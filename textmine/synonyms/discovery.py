@@ -7,10 +7,10 @@ import pandas as pd
 
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.formats.decisions import decisions_for, read_decisions
 from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.synonyms import SynonymOptions
+from textmine.review.decisions import decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.entries import explain_absence
 from textmine.synonyms.pmi_ir import score_choices

@@ -7,7 +7,7 @@ import pyarrow as pa
 from textmine.corpus.arrays import expand_ranges, offsets_of, text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.errors import BudgetError
 from textmine.options.corpus import TAGS
 from textmine.options.patterns import ThresholdOptions

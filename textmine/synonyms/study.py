@@ -7,7 +7,7 @@ import numpy as np
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.selection import Selection
-from textmine.encoder import Encoder
+from textmine.encoder.model import Encoder
 from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.contexts import count_company
 from textmine.synonyms.features import Features, Profiles, corpus_features, grammar_features, similar_pairs

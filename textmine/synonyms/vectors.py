@@ -14,7 +14,7 @@ from scipy import sparse
 
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.shard import TAG
-from textmine.encoder import Encoder
+from textmine.encoder.model import Encoder
 from textmine.options.corpus import TAGS
 from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.similarity import unit_vectors

@@ -5,8 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from textmine.corpus.spelling import plain_spelling
-from textmine.formats.concepts import (
+from textmine.formats.terminologies.concepts import (
     Concept,
     Label,
     LabelKind,
@@ -16,6 +15,7 @@ from textmine.formats.concepts import (
     make_id,
     merged,
 )
+from textmine.languages.typography import plain_spelling
 from textmine.options.terminology import EQUIVALENTS
 from textmine.runtime.progress import log
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from itertools import permutations
 from os.path import commonprefix
 
-from textmine.corpus.evidence import find_passages
-from textmine.formats.concepts import primary_language
+from textmine.formats.terminologies.concepts import primary_language
+from textmine.search.matching import find_passages
 from textmine.terminology.matching import Matching, Proposal, Term
 from textmine.terminology.wording import Words, key_of
 

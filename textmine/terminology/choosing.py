@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from textmine.formats.decisions import as_pairs, decisions_for, pair_keys
 from textmine.formats.source import Source
 from textmine.options.synonyms import RELATIONS
 from textmine.options.terminology import ENRICH_RELATIONS, EQUIVALENTS
+from textmine.review.decisions import as_pairs, decisions_for, pair_keys
 from textmine.runtime.progress import log
 
 LINK_COLUMNS = ["term", "synonym", "pos", "relation", "score", "concept_id"]

@@ -10,14 +10,14 @@ import pandas as pd
 
 from textmine.corpus.selection import Selection
 from textmine.errors import InputError
-from textmine.formats.concepts import Concept
-from textmine.formats.decisions import read_decisions
 from textmine.formats.overwriting import files_behind, files_named_in, refuse_to_overwrite
-from textmine.formats.terminologies import Terminology, output_format, read_terminology, write_terminology
+from textmine.formats.terminologies.concepts import Concept
+from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
 from textmine.ingest.loading import as_corpus, as_paths
 from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions, WordOptions
 from textmine.options.terminology import EQUIVALENTS, EnrichOptions
+from textmine.review.decisions import read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.discovery import find_synonyms
 from textmine.synonyms.ranked import ENOUGH_TOKENS

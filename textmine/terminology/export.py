@@ -7,14 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from textmine.errors import InputError, OptionError
-from textmine.formats.concepts import merged
-from textmine.formats.decisions import RESULT_COLUMNS, as_decisions, decisions_for, read_decisions
 from textmine.formats.overwriting import files_named_in, refuse_to_overwrite
 from textmine.formats.source import Source
-from textmine.formats.tables import read_table
-from textmine.formats.terminologies import Terminology, output_format, read_terminology, write_terminology
+from textmine.formats.tables.results import read_table
+from textmine.formats.terminologies.concepts import merged
+from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
 from textmine.options.base import takes
 from textmine.options.terminology import EQUIVALENTS, ExportOptions
+from textmine.review.decisions import RESULT_COLUMNS, as_decisions, decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.terminology.additions import additions_to, concepts_named_in, synonym_groups
 from textmine.terminology.choosing import above_score, accepted_links, as_links

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from textmine.corpus.evidence import find_passages
 from textmine.corpus.selection import Selection
-from textmine.formats.concepts import in_one_hierarchy
-from textmine.formats.decisions import decisions_for, pair_keys
+from textmine.formats.terminologies.concepts import in_one_hierarchy
 from textmine.options.terminology import EQUIVALENTS, EnrichOptions
+from textmine.review.decisions import decisions_for, pair_keys
+from textmine.search.matching import find_passages
 from textmine.terminology.matching import Matching, Proposal
 from textmine.terminology.wording import without_qualifier
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from textmine.corpus.evidence import Finder, Phrase, resolve
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
-from textmine.formats.concepts import Concept, distinct_names
+from textmine.formats.terminologies.concepts import Concept, distinct_names
 from textmine.options.corpus import SelectionOptions
+from textmine.search.matching import Finder, Phrase, resolve
 from textmine.terminology.wording import Wording, Words, count_forms, out_of_headline, without_qualifier
 from textmine.terms.variants import is_english
 

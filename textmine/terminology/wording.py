@@ -8,9 +8,9 @@ import pyarrow as pa
 
 from textmine.corpus.arrays import is_among
 from textmine.corpus.selection import Selection
-from textmine.corpus.spelling import plain_spelling
 from textmine.corpus.word_filter import has_tag
 from textmine.ingest.lemmas import known_words, lemmatize
+from textmine.languages.typography import plain_spelling
 from textmine.terms.variants import american_spelling, base_forms, is_english
 
 Words = tuple[str, ...]

@@ -9,13 +9,13 @@ import pyarrow as pa
 from textmine.corpus.arrays import text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.encoder import load_encoder
+from textmine.encoder.model import load_encoder
 from textmine.errors import OptionError
-from textmine.formats.decisions import decisions_for, read_decisions
 from textmine.ingest.loading import as_corpus, load_corpus
 from textmine.options.base import takes
 from textmine.options.corpus import TAGS
 from textmine.options.terms import TermOptions
+from textmine.review.decisions import decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.terms.examples import examples
 from textmine.terms.keywords import document_keywords

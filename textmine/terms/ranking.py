@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import is_among, matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
-from textmine.encoder import Encoder
+from textmine.encoder.model import Encoder
 from textmine.terms import generic
 from textmine.terms.candidates import is_nominal
 from textmine.terms.specificity import counts_in, word_count, word_specificity

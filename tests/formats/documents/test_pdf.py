@@ -1,0 +1,86 @@
+import pytest
+from PIL import Image
+from reportlab.pdfgen.canvas import Canvas
+
+from textmine.errors import InputError
+from textmine.formats.documents.pdf import pdf_text
+from textmine.formats.source import Source
+
+
+def paragraphs(path):
+    return [" ".join(paragraph.split()) for paragraph in pdf_text(Source.of(path)).split("\n\n")]
+
+
+def write_pages(path, pages, header=lambda number: "Annual report of the board", **options):
+    canvas = Canvas(str(path), **options)
+    for number, lines in enumerate(pages, 1):
+        canvas.setFont("Helvetica", 9)
+        canvas.drawString(72, 800, header(number))
+        canvas.drawString(290, 40, f"Page {number} of {len(pages)}")
+        for place, line in enumerate(lines):
+            canvas.setFont("Helvetica", 11)
+            for column, cell in enumerate(line.split("\t")):
+                canvas.drawString(72 + 150 * column, 760 - 14 * place, cell)
+        canvas.showPage()
+    canvas.save()
+    return path
+
+
+def test_headers_and_page_numbers_go_and_a_sentence_crosses_the_page_end(tmp_path):
+    pages = [
+        [
+            "Outlook",
+            "The price of crude oil rose throughout the year, and the",
+            "board expects that the consumption in",
+        ],
+        [
+            "Europe will recover when the new inter-",
+            "national agreement takes effect.",
+            "",
+            "Region\tNet sales",
+            "• First item",
+            "• second item",
+        ],
+    ]
+    assert paragraphs(write_pages(tmp_path / "a.pdf", pages)) == [
+        "Outlook",
+        "The price of crude oil rose throughout the year, and the board expects that the consumption in "
+        "Europe will recover when the new inter- national agreement takes effect.",
+        *["Region", "Net sales", "First item", "second item"],
+    ]
+
+
+def test_headers_that_change_with_the_section_go_too(tmp_path):
+    topics = ["wheat", "maize", "barley", "rice", "millet"]
+    pages = [[f"This page is about {topic}, which is grown", f"wherever {topic} can be sold."] for topic in topics]
+    path = write_pages(tmp_path / "a.pdf", pages, lambda number: f"{topics[number - 1].upper()} {number + 10}")
+    assert " ".join(paragraphs(path)) == " ".join(line for page in pages for line in page)
+
+
+def test_a_body_that_is_alike_on_every_page_is_no_header(tmp_path):
+    pages = [[f"Pump number {number} was inspected."] for number in range(4)]
+    path = write_pages(tmp_path / "a.pdf", pages, lambda number: "")
+    assert " ".join(paragraphs(path)) == " ".join(page[0] for page in pages)
+
+
+def test_a_footnote_interrupts_no_sentence(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    text = canvas.beginText(72, 760)
+    text.textOut("Prices rose.")
+    text.setRise(5), text.setFont("Helvetica", 7), text.textOut("1"), text.setRise(0), text.setFont("Helvetica", 12)
+    text.textOut(" The CO2 market then")
+    canvas.drawText(text)
+    canvas.setFont("Helvetica", 8), canvas.drawString(72, 60, "See the appendix."), canvas.showPage()
+    canvas.drawString(72, 760, "fell for the rest of the year."), canvas.save()
+    assert paragraphs(tmp_path / "a.pdf") == [
+        "Prices rose. The CO2 market then fell for the rest of the year.",
+        "See the appendix.",
+    ]
+
+
+def test_a_scan_and_a_password_are_named(tmp_path):
+    Image.new("L", (50, 50)).save(tmp_path / "scan.pdf")
+    with pytest.raises(InputError, match=r"scan\.pdf.*scanned.*OCR"):
+        paragraphs(tmp_path / "scan.pdf")
+    with pytest.raises(InputError, match="password"):
+        paragraphs(write_pages(tmp_path / "locked.pdf", [["Words."]], encrypt="secret"))

@@ -1,0 +1,1 @@
+"""Phrase vectors from a pretrained model."""

@@ -1,0 +1,1 @@
+"""Tables, as they are read and written."""

@@ -1,0 +1,201 @@
+"""Rows of cells from CSV, TSV and spreadsheets, as people save them: any delimiter, title rows, empty rows."""
+
+import csv
+import io
+import re
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime, time
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from textmine.formats.archives import load_package
+from textmine.formats.source import MAX_DOCUMENT_SIZE, Source
+from textmine.formats.tables.cells import unguarded
+from textmine.formats.text import text_lines
+
+Row = tuple[int, list[str]]  # the line or row number that an editor shows, and the cells
+_HEAD = 50  # rows from which the layout is told
+_DELIMITERS = ",;\t"
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+
+
+def column_key(name: object) -> str:
+    """A header without regard to case, spacing and punctuation.
+
+    >>> column_key(" Preferred_Term ")
+    'preferred term'
+    """
+    return " ".join(re.findall(r"[^\W_]+", str(name).casefold()))
+
+
+def cell_text(value: Any) -> str:
+    """A value as a person would have typed it.
+
+    >>> [cell_text(value) for value in (None, 2024.0, True, ["a", "b"], float("nan"))]
+    ['', '2024', 'true', 'a | b', '']
+    """
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and value != value):
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    if hasattr(value, "tolist"):  # numpy's arrays and numbers
+        return cell_text(value.tolist())
+    if isinstance(value, list | tuple):
+        return " | ".join(map(cell_text, value))
+    return str(value)
+
+
+def find_delimiter(source: Source, usual: str, expected: Collection[str]) -> str:
+    """`usual` is the delimiter that the file's extension promises. It wins unless another fits better."""
+    csv.field_size_limit(MAX_DOCUMENT_SIZE)
+    head = list(islice(text_lines(source), 4 * _HEAD))
+    if head and (declared := _EXCEL_HINT.fullmatch(head[0])):
+        return declared[1]
+    with source.parsing("CSV"):
+        return max(usual + _DELIMITERS, key=lambda delimiter: _fit(head, delimiter, expected))
+
+
+def delimited_rows(source: Source, usual: str, expected: Collection[str] = ()) -> Iterator[Row]:
+    """The rows that hold anything."""
+    delimiter = find_delimiter(source, usual, expected)
+    # Spreadsheets quote the cells of a TSV file; most programs do not, and then a quotation mark is text.
+    quoted = delimiter != "\t" or _is_well_quoted(source)
+    reader = csv.reader(
+        text_lines(source),
+        delimiter=delimiter,
+        strict=True,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "field limit" in str(error):
+            source.check_size(MAX_DOCUMENT_SIZE + 1, line)
+        raise source.error(
+            "a quoted cell is not closed where it should be. Close it, and double any quotation mark inside it.", line
+        ) from None
+
+
+def _fit(head: list[str], delimiter: str, expected: Collection[str]) -> tuple[bool, float]:
+    """Whether this delimiter lays bare a known header, and the share of rows that it cuts into equally many cells."""
+    rows = [cells for cells in csv.reader(head, delimiter=delimiter) if any(cells)]
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    header = next((cells for cells in rows if len(cells) > 1), [])
+    known = any(column_key(cell) in expected for cell in header)
+    share = max(widths.values(), default=0) / max(len(rows), 1)
+    # One column of prose has the odd semicolon, which is no reason to leave the usual delimiter.
+    return known, share if known or share >= 0.5 else 0
+
+
+def _is_well_quoted(source: Source) -> bool:
+    try:
+        deque(csv.reader(text_lines(source), delimiter="\t", strict=True, skipinitialspace=True), maxlen=0)
+    except csv.Error:
+        return False
+    return True
+
+
+def sheets(source: Source) -> Iterator[tuple[str, list[Row]]]:
+    """The name and rows of each visible sheet that holds anything."""
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with source.parsing("xlsx"):
+        book = CalamineWorkbook.from_filelike(io.BytesIO(load_package(source)))
+        for sheet in book.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                values = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
+                rows = [(number, list(map(cell_text, cells))) for number, cells in enumerate(values, 1)]
+                if rows := [row for row in rows if any(map(str.strip, row[1]))]:
+                    yield sheet.name, rows
+
+
+def usual_delimiter(path: Path) -> str:
+    return "\t" if path.suffix.lower() == ".tsv" else ","
+
+
+def grids(path: Path, expected: Collection[str]) -> list[tuple[str, list[Row]]]:
+    """The named sheets of a workbook, or the one table of a CSV or TSV file, which textmine may have written."""
+    if path.suffix.lower() == ".xlsx":
+        return list(sheets(Source.of(path)))
+    rows = delimited_rows(Source.of(path), usual_delimiter(path), expected)
+    table = [(number, list(map(unguarded, cells))) for number, cells in rows]
+    return [("", table)] if table else []
+
+
+def split_header(source: Source, rows: Iterable[Row], expected: Collection[str]) -> tuple[list[str], Iterator[Row]]:
+    """The column names, and the rows below them, each with a cell for every column."""
+    rows = iter(rows)
+    head = list(islice(rows, _HEAD))
+    if not head:
+        return [], rows
+    position = header_position(head, expected)
+    names = column_names(head[position][1])
+    return names, _fitted(source, chain(head[position + 1 :], rows), len(names))
+
+
+def header_position(rows: list[Row], expected: Collection[str]) -> int:
+    """Title rows fill few cells. The header is the first row that fills most, or has an `expected` column key."""
+    head = [cells for _, cells in rows[:_HEAD]]
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in head]
+    usual = max(Counter(filled).items(), key=lambda entry: entry[::-1])[0]
+    known = [
+        position
+        for position, cells in enumerate(head[:10])
+        if any(len(cell) < 100 and column_key(cell) in expected for cell in cells)
+    ]
+    wide = [position for position, count in enumerate(filled) if 2 * count > usual]
+    # Below a row that is as full, "review" or "label" may be just a value.
+    known = [position for position in known if position <= wide[0] or not _is_data(head, position, filled)]
+    return next((position for position in known if position in wide), (known or wide)[0])
+
+
+def _is_data(head: list[list[str]], position: int, filled: list[int]) -> bool:
+    """Whether a row has one as full above it, and holds what no header does: a number, prose or a repeated value."""
+    cells = head[position]
+    if filled[position] == 1:  # in a bare list, what stands above is an entry if it is not capitalized like a title
+        return max(filled) == 1 and any("".join(row).islower() for row in head[:position])
+    elsewhere = {entry for row in head if row != cells for entry in enumerate(row)}
+    return max(filled[:position]) >= filled[position] and any(
+        cell.strip().isdigit() or is_sentence(cell) or (place, cell) in elsewhere
+        for place, cell in enumerate(cells)
+        if cell.strip()
+    )
+
+
+def is_sentence(cell: str) -> bool:
+    return len(cell.split(maxsplit=6)) > 5 or (" " in cell and cell.endswith((".", "!")))
+
+
+def column_names(header: list[str]) -> list[str]:
+    """A distinct name for every column, also for those that have none."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip() or f"column {number}"
+        names[f"{name} {number}" if name in names else name] = None
+    return list(names)
+
+
+def _fitted(source: Source, rows: Iterable[Row], width: int) -> Iterator[Row]:
+    for line, cells in rows:
+        if len(cells) != width:
+            if any(map(str.strip, cells[width:])):
+                raise source.error(
+                    f"the row has {len(cells)} cells but the header has {width}. "
+                    "Put quotation marks around cells that hold the delimiter.",
+                    line,
+                )
+            cells = cells[:width] + [""] * (width - len(cells))
+        yield line, cells

@@ -1,0 +1,138 @@
+"""Records, which map column names to values, from every format that holds a table."""
+
+import io
+import json
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from textmine.formats.source import Source
+from textmine.formats.tables.grid import Row, delimited_rows, sheets, split_header
+from textmine.formats.text import text_lines, whole_text
+
+Record = tuple[int, dict[str, Any]]  # the line or row number, and the values
+
+
+def grid_records(source: Source, rows: Iterator[Row] | list[Row], expected: Collection[str]) -> Iterator[Record]:
+    names, body = split_header(source, rows, expected)
+    unnamed = [name for place, name in enumerate(names, 1) if name == f"column {place}"]
+    for line, cells in body:
+        record = dict(zip(names, cells, strict=True))
+        for name in unnamed:
+            if not record[name]:
+                del record[name]
+        yield line, record
+
+
+def tables_in(source: Source, format: str, expected: Collection[str]) -> Iterator[tuple[str, Iterator[Record]]]:
+    """Each table of a file, with its sheet's name if it has one. `expected` column keys help to find the header."""
+    if format == "xlsx":
+        for sheet, rows in sheets(source):
+            yield sheet, grid_records(source, rows, expected)
+    elif format in ("csv", "tsv"):
+        yield "", grid_records(source, delimited_rows(source, "," if format == "csv" else "\t", expected), expected)
+    else:
+        yield "", {"jsonl": json_lines_records, "json": json_records, "parquet": parquet_records}[format](source)
+
+
+def json_lines_records(source: Source) -> Iterator[Record]:
+    for number, line in enumerate(text_lines(source), 1):
+        if number == 1 and line.startswith(("[", "{\n")):
+            raise source.error("it is JSON, but not JSON Lines with an object a line. Rename it to .json.", number)
+        if not line.isspace():
+            yield number, _as_record(source, _parse_json(source, line, number), number)
+
+
+def json_records(source: Source) -> Iterator[Record]:
+    """The records of a JSON file, which may be JSON Lines under another name."""
+    if _is_json_lines(source):
+        yield from json_lines_records(source)
+        return
+    text = whole_text(source, advice="Save it as JSON Lines, which can be of any size.")
+    content = _parse_json(source, text) if text.strip() else []
+    for number, value in enumerate(_unwrapped(content), 1):
+        yield number, _as_record(source, value, None)
+
+
+def _unwrapped(content: Any) -> list[Any]:
+    """The records of a JSON value, however it is laid out.
+
+    >>> _unwrapped({"id": {"0": 7, "1": 8}, "text": {"0": "a", "1": "b"}})  # as pandas writes a table
+    [{'id': 7, 'text': 'a'}, {'id': 8, 'text': 'b'}]
+    """
+    if not isinstance(content, dict) or isinstance(content.get("text"), str):
+        return content if isinstance(content, list) else [content]
+    values = list(content.values())
+    if _are_columns(values):
+        columns = (column.values() if isinstance(column, dict) else column for column in values)
+        return [dict(zip(content, row, strict=True)) for row in zip(*columns, strict=True)]
+    if _are_alike(values):
+        return [{"id": name} | record for name, record in content.items()]
+    lists = [value for value in flattened(content).values() if value and isinstance(value, list)]
+    lists = [each for each in lists if isinstance(each[0], dict)] or lists
+    # Beside an article's body, a list of authors or tags is no list of documents.
+    return lists[0] if len(lists) == 1 and 2 * len(str(lists[0])) > len(str(content)) else [content]
+
+
+def _are_columns(values: list[Any]) -> bool:
+    """Lists of equally many plain values, or objects under the same row numbers."""
+    if values and all(isinstance(value, dict) and list(value) == list(values[0]) for value in values):
+        return bool(values[0]) and all(map(str.isdigit, values[0]))
+    return len(values) > 1 and all(
+        isinstance(value, list) and len(value) == len(values[0]) and dict not in map(type, value) for value in values
+    )
+
+
+def _are_alike(values: list[Any]) -> bool:
+    """Several objects with the same keys are records, each under its name."""
+    return len(values) > 1 and all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values)
+
+
+def _is_json_lines(source: Source) -> bool:
+    lines = (line.strip() for line in text_lines(source) if not line.isspace())
+    first = next(lines, "")
+    return first.startswith("{") and first.endswith("}") and next(lines, "").startswith("{")
+
+
+def _parse_json(source: Source, text: str, line: int | None = None) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise source.error(
+            f"it is not valid JSON ({getattr(error, 'msg', 'too deep or too long')}). Mend or remove that line.",
+            line or getattr(error, "lineno", None),
+        ) from None
+
+
+def _as_record(source: Source, value: Any, line: int | None) -> dict[str, Any]:
+    if isinstance(value, str):
+        return {"text": value}
+    if not isinstance(value, dict):
+        raise source.error('each record must be a string or an object, such as {"text": "..."}.', line)
+    return flattened(value)
+
+
+def flattened(record: dict[str, Any]) -> dict[str, Any]:
+    """Nested objects as dotted keys.
+
+    >>> flattened({"text": "a", "meta": {"year": 1987}})
+    {'text': 'a', 'meta.year': 1987}
+    """
+    if dict not in map(type, record.values()):
+        return record
+    flat: dict[str, Any] = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": each for inner, each in flattened(value).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+def parquet_records(source: Source) -> Iterator[Record]:
+    import pyarrow.parquet as pq
+
+    with source.parsing("Parquet"), source.open() as stream:
+        # Parquet is read out of order, which a compressed stream can only do by starting again.
+        seekable = stream if isinstance(stream, io.BufferedReader) else io.BytesIO(source.load())
+        batches = pq.ParquetFile(seekable, buffer_size=1 << 20, pre_buffer=False).iter_batches(1024, use_threads=False)
+        yield from enumerate((flattened(record) for batch in batches for record in batch.to_pylist()), 1)

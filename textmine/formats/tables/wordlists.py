@@ -1,0 +1,101 @@
+"""Stop lists, phrase lists and lexicons."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from textmine.formats.source import Source
+from textmine.formats.tables.cells import split_items
+from textmine.formats.tables.grid import column_key, grids, header_position
+from textmine.formats.tables.results import TABLE_SUFFIXES, read_table
+from textmine.formats.terminologies.files import list_entries, read_list_text, read_terminology
+
+_LIST_MARK = re.compile(r" ?(?:;|(?<!\d),|,(?!\d)) ?")
+_LONGEST_PHRASE = 6  # words
+_ENTRY_COLUMNS = (
+    "phrase",
+    "variant",
+    "term",
+    "word",
+    "stopword",
+    "stop word",
+    "phrases",
+    "terms",
+    "words",
+    "stopwords",
+)
+
+
+def read_word_list(path: str | Path) -> list[str]:
+    """The distinct entries of a file: one a line, or those in a table's phrase, term or word column."""
+    path = Path(path)
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        entries = _text_entries(read_list_text(path))
+    elif (bare := _bare_list(path)) is not None:
+        entries = bare
+    else:
+        entries = [entry for entry, _ in _table_entries(path)]
+    return list(dict.fromkeys(filter(None, entries)))
+
+
+def _text_entries(text: str) -> list[str]:
+    """An entry a line, unless most lines are lists themselves or the whole list is one line of words."""
+    lines = list_entries(text)
+    listed = [_LIST_MARK.split(line) for line in lines]
+    if 2 * sum(len(entries) > 1 for entries in listed) >= len(lines):
+        return [entry for entries in listed for entry in entries]
+    return lines[0].split() if len(lines) == 1 and lines[0].count(" ") >= _LONGEST_PHRASE else lines
+
+
+def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
+    """Each label of a terminology with its concept's name; the first concept wins. No `language` means all."""
+    path = Path(path)
+    groups = []
+    if path.suffix.lower() in (".jsonl", ".parquet") or _is_mapping(path):
+        groups = [(concept or entry, [entry]) for entry, concept in _table_entries(path, with_variants=True)]
+    else:
+        for concept in read_terminology(path, language).concepts:
+            labels = concept.labels_in(language) if language else concept.labels
+            groups.append((concept.name(language or "en"), [label.text for label in labels]))
+    lexicon: dict[str, str] = {}
+    for name, variants in groups:
+        for variant in filter(None, variants):
+            lexicon.setdefault(variant, " ".join(unicodedata.normalize("NFC", name).split()))  # or it is two items
+    return lexicon
+
+
+def _is_mapping(path: Path) -> bool:
+    """Whether a table gives each phrase its concept. That may be a category, and so is not itself a phrase."""
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        return False
+    columns = set(read_table(path, expected=(*_ENTRY_COLUMNS, "concept")))
+    return "concept" in columns and not columns.isdisjoint(_ENTRY_COLUMNS)
+
+
+def _table_entries(path: Path, with_variants: bool = False) -> list[tuple[str, str]]:
+    table = read_table(path, expected=(*_ENTRY_COLUMNS, "concept", "variants"))
+    column = next((name for name in _ENTRY_COLUMNS if name in table), None)
+    if column is None:
+        if not len(table):
+            return []
+        raise Source.of(path).error(
+            f"it needs a column named phrase, variant, term or word. Its columns are: {', '.join(table.columns)}."
+        )
+    return [
+        (entry, row.get("concept") or row[column])
+        for row in table.to_dict("records")
+        for entry in [row[column], *split_items(row.get("variants", "") if with_variants else "")]
+    ]
+
+
+def _bare_list(path: Path) -> list[str] | None:
+    """The cells of a table with one column or one row and no header, or None for any other table."""
+    if path.suffix.lower() in (".jsonl", ".parquet"):
+        return None
+    rows = next((rows for _, rows in grids(path, _ENTRY_COLUMNS)), [])
+    filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
+    if rows and any(column_key(cell) in _ENTRY_COLUMNS for cell in filled[header_position(rows, _ENTRY_COLUMNS)]):
+        return None
+    if len(filled) > 1 and any(len(cells) > 1 for cells in filled):
+        return None
+    return [cell for cells in filled for cell in cells]

@@ -1,0 +1,1 @@
+"""Glossaries, thesauri and synonym files."""

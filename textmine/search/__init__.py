@@ -1,0 +1,1 @@
+"""From words and phrases to the sentences that hold them."""

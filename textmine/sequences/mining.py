@@ -1,0 +1,146 @@
+"""Sequential patterns, and the rules that lead from a pattern's prefix to its last element."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from textmine.corpus.arrays import offsets_of
+from textmine.corpus.selection import Selection
+from textmine.corpus.transactions import Rows, Transactions
+from textmine.errors import InputError, OptionError
+from textmine.measures.rules import confidence, lift
+from textmine.options.base import takes
+from textmine.options.sequences import SequenceOptions
+from textmine.patterns.baskets import as_transactions, tell_text
+from textmine.patterns.mining import concept_items, mine_kind, named_items, search_facts
+from textmine.patterns.search import Kind, UnknownItemError
+from textmine.patterns.tabulating import list_column, order_rows
+from textmine.patterns.thresholds import given_count
+from textmine.runtime.progress import summarize
+from textmine.sequences.data import Sequences, cut, from_lists, from_selection
+from textmine.sequences.growth import count_patterns
+from textmine.sequences.search import Patterns, SequenceSearch
+
+
+@takes(SequenceOptions)
+def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
+    """Words, or word sets, that follow one another, commonest first: pattern, count, support, confidence, lift.
+
+    The source is a corpus, lists of words, or lists of word sets. Confidence and lift are those of the rule
+    from a pattern's prefix to its last element, and are missing where there is only one element.
+
+    >>> mine_sequences([["a", "b", "c"], ["a", "c"], ["c", "a"]], min_count=2)["pattern"].tolist()
+    [['a'], ['c'], ['a', 'c']]
+    """
+    sequences, transactions = _read(source, options)
+    hint = _hint(sequences, options)
+    try:
+        found, min_count = _mine(sequences, _constrained_search(sequences, transactions, options), options)
+    except UnknownItemError as error:
+        found, min_count, hint = Patterns.concatenate([]), given_count(options, len(sequences)) or 1, str(error)
+    order = order_rows(found.rows, found.counts)[: options.top]
+    counts = found.counts[order]
+    columns = {
+        "pattern": _pattern_column(found.rows, order, transactions, sequences.of_sets),
+        "count": counts,
+        "support": counts / max(1, len(sequences)),
+        **{name: values[order] for name, values in _rule_measures(sequences, found).items()},
+    }
+    facts = search_facts(transactions, options, min_count) | {
+        "min_length": options.min_length if options.min_length > 1 else None,
+        "max_length": options.longest,
+        **options.model_dump(include={"max_gap", "min_confidence", "min_lift"}),
+        "transactions": None,
+        "sequences": len(sequences),
+    }
+    if sequences.of_sets and facts["unit"] == "sentence":
+        facts["unit"] = "document"
+    step = "sentence" if sequences.of_sets else "word"
+    return summarize(pd.DataFrame(columns, copy=False), hint=hint, kind=options.kind, step=step, **facts)
+
+
+def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transactions]:
+    """The sequences; and their transactions, through which words are looked up."""
+    source, textual = tell_text(source)
+    if textual:
+        from textmine.ingest.loading import as_corpus
+
+        selection = Selection(as_corpus(source, options), options)
+        return from_selection(selection, options.step == "sentence"), Transactions.of(selection)
+    if isinstance(source, Transactions | pd.DataFrame):
+        raise InputError("Transactions do not keep the order of their items. Give the corpus, or lists of words.")
+    sequences, names = from_lists(source)
+    if "step" in options.model_fields_set and len(names) and sequences.of_sets != (options.step == "sentence"):
+        held = "word sets" if sequences.of_sets else "single words"
+        raise OptionError(f"Option 'step' cannot be {options.step!r}: these sequences are lists of {held}. Drop it.")
+    return sequences, as_transactions(Transactions(names, [sequences.item_sets], options.workers), options)
+
+
+def _constrained_search(sequences: Sequences, transactions: Transactions, options: SequenceOptions) -> SequenceSearch:
+    containing, excluded = named_items(transactions, options.containing, options.excluding)
+    required = list(containing[:, None])
+    if (concepts := concept_items(transactions, options)) is not None:
+        required.append(concepts)
+    return SequenceSearch(sequences, options.max_gap, required, excluded, transactions.workers)
+
+
+def _hint(sequences: Sequences, options: SequenceOptions) -> str:
+    """What to try if nothing is found."""
+    if len(sequences) == 1:
+        return "There is only one sequence, and a sequence counts once. Choose a smaller unit, such as paragraph."
+    if options.min_length == 1 and options.min_confidence is None and options.min_lift is None:
+        return "Lower min_count or min_support."
+    return "Lower the thresholds, or min_length."
+
+
+def _mine(sequences: Sequences, search: SequenceSearch, options: SequenceOptions) -> tuple[Patterns, int]:
+    def mine(kind: Kind, max_length: int | None, min_count: int, budget: int) -> Patterns:
+        found = search.mine(kind, max_length, min_count, budget)
+        if options.min_length > 1:
+            found = found.where(found.rows.lengths >= options.min_length)
+        if search.required:  # a prefix need not hold the required words, so the search has not seen all of its count
+            starts, lasts = found.rows.offsets[:-1], _last_elements(found.rows)
+            rules = np.flatnonzero(lasts > starts)
+            prefixes = cut(found.rows, starts[rules], lasts[rules])
+            found.prefix_counts[rules] = count_patterns(sequences, prefixes, options.max_gap)
+        for name, least in (("confidence", options.min_confidence), ("lift", options.min_lift)):
+            if least is not None:
+                found = found.where(_rule_measures(sequences, found)[name] >= least)
+        return found
+
+    return mine_kind(mine, options.kind, options.longest, options, len(sequences), search.item_counts)
+
+
+def _last_elements(patterns: Rows) -> np.ndarray:
+    """Where the last element of each pattern begins."""
+    lasts = patterns.offsets[1:] - 1
+    inside = np.flatnonzero(patterns.items[lasts] & 1 == 0)
+    while len(inside):
+        lasts[inside] -= 1
+        inside = inside[patterns.items[lasts[inside]] & 1 == 0]
+    return lasts
+
+
+def _rule_measures(sequences: Sequences, found: Patterns) -> dict[str, np.ndarray]:
+    lasts, ends = _last_elements(found.rows), found.rows.offsets[1:]
+    counts = np.where(lasts > found.rows.offsets[:-1], found.counts, np.nan)
+    last_counts = sequences.item_counts[found.rows.items[lasts] >> 1]
+    if len(sets := np.flatnonzero((ends - lasts > 1) & ~np.isnan(counts))):
+        last_counts[sets] = count_patterns(sequences, cut(found.rows, lasts[sets], ends[sets]), 0)
+    table = counts, found.prefix_counts.astype(float), last_counts, len(sequences)
+    return {"confidence": confidence(*table), "lift": lift(*table)}
+
+
+def _pattern_column(
+    patterns: Rows, order: np.ndarray, transactions: Transactions, of_sets: bool
+) -> pd.api.extensions.ExtensionArray:
+    if not of_sets:
+        return list_column(Rows(patterns.offsets, patterns.items >> 1), transactions.items, order, transactions.workers)
+    patterns = patterns.take(order)
+    begins = patterns.items & 1
+    elements = Rows(np.append(np.flatnonzero(begins), len(begins)), patterns.items >> 1)
+    words = list_column(elements, transactions.items, workers=transactions.workers).__arrow_array__().combine_chunks()
+    offsets = offsets_of(begins)[patterns.offsets].astype(np.int32)
+    return pd.arrays.ArrowExtensionArray(pa.ListArray.from_arrays(offsets, words))
