@@ -1,11 +1,62 @@
-"""Errors that a user can act on. Each message gives the cause and the remedy."""
+"""Errors that a user can act on. Each message gives the cause and the remedy.
 
-from collections.abc import Iterable
+An option is `min_count` in Python and `--min-count` on the command line. So a message names one through `option`,
+and the interface that shows the message spells it.
+"""
+
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Self
+
+# Noncharacters, which Unicode keeps for a program's own use.
+_BORDER, _DIVIDER = "\ufdd0", "\ufdd1"
+
+Spelling = Callable[[str], str | None]  # an option's name in some interface, if it has one there
+
+
+def option(name: str) -> str:
+    """The name of an option, for use inside an error or a logged message."""
+    return f"{_BORDER}{name}{_DIVIDER}{name}{_BORDER}"
+
+
+def the_option(name: str) -> str:
+    """The same at the start of a sentence, where Python's users read "Option 'top'"."""
+    return f"{_BORDER}{name}{_DIVIDER}Option '{name}'{_BORDER}"
+
+
+def spell(message: str, spelling: Spelling = lambda _: None) -> str:
+    """A message as its reader sees it.
+
+    >>> message = f"{the_option('top')} is odd. Lower {option('min_count')}, or rename min_count.txt."
+    >>> spell(message)
+    "Option 'top' is odd. Lower min_count, or rename min_count.txt."
+    >>> spell(message, {"top": "--top", "min_count": "--min-count"}.get)
+    '--top is odd. Lower --min-count, or rename min_count.txt.'
+    """
+    parts = (part.partition(_DIVIDER) for part in message.split(_BORDER))
+    return "".join(spelling(text) or plain if is_option else text for text, is_option, plain in parts)
 
 
 class TextmineError(Exception):
-    """The command line prints these without a traceback, and exits with status 2."""
+    """The command line prints these without a traceback, and exits with status 2.
+
+    `options` are the options that the message names. To quote one error in another, use its `message`.
+    """
+
+    def __init__(self, message: str) -> None:
+        super().__init__(spell(message))
+        self.message = message
+        self.options = [part.partition(_DIVIDER)[0] for part in message.split(_BORDER) if _DIVIDER in part]
+
+    def __str__(self) -> str:
+        return spell(self.message)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
+
+    def at(self, place: str) -> Self:
+        """The same error, starting with the place of the fault."""
+        return type(self)(f"{place}: {self.message}")
 
 
 class InputError(TextmineError, ValueError):
@@ -13,7 +64,11 @@ class InputError(TextmineError, ValueError):
 
 
 class OptionError(TextmineError, ValueError):
-    """An option is unknown, out of range or at odds with another."""
+    """An option is unknown, out of range or at odds with another. `option` is the one at fault, if one is."""
+
+    @property
+    def option(self) -> str | None:
+        return self.options[0] if self.options else None
 
 
 class BudgetError(TextmineError):

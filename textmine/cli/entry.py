@@ -11,8 +11,8 @@ from typing import NoReturn
 import click
 
 import textmine
-from textmine.cli.commands import COMMANDS, build_command, wording_for
-from textmine.errors import ResourceError, TextmineError
+from textmine.cli.commands import COMMANDS, build_command, spelling_for
+from textmine.errors import ResourceError, TextmineError, spell
 from textmine.runtime.executors import collect_garbage_seldom
 
 
@@ -53,7 +53,7 @@ def run(arguments: Sequence[str]) -> int:
         error.show()
         return 2
     except TextmineError as error:
-        return _fail(wording_for(arguments[0])(str(error)), 1 if isinstance(error, ResourceError) else 2)
+        return _fail(spell(error.message, spelling_for(arguments[0])), 1 if isinstance(error, ResourceError) else 2)
     except MemoryError:
         return _fail("Out of memory. Raise the thresholds, or use fewer workers.", 1)
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants

@@ -1,7 +1,6 @@
 """Flags made from option declarations. Values stay strings: the declaration checks and converts them."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -80,16 +79,3 @@ def given(values: Mapping[str, Any], declared: type[Options]) -> dict[str, Any]:
     }
     options = declared.parse(chosen)
     return {name: getattr(options, name) for name in chosen}
-
-
-def with_flags(message: str, names: Iterable[str]) -> str:
-    """Messages name options as Python does. On the command line they are flags.
-
-    >>> with_flags("Option 'top' is odd. Lower min_count, or rename min_count.txt.", ["top", "min_count"])
-    '--top is odd. Lower --min-count, or rename min_count.txt.'
-    """
-    for name in map(public_name, names):
-        message = re.sub(rf"\b[Oo]ption '{name}'", flag_name(name), message)
-        if "_" in name:  # the others are also plain words
-            message = re.sub(rf"(?<![\w/.'-]){name}\b(?![./]\w)", flag_name(name), message)
-    return message

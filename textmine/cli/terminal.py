@@ -2,11 +2,12 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
+from textmine.errors import Spelling, spell
 from textmine.runtime.files import writing_to
 from textmine.runtime.progress import log, show_progress
 
@@ -17,19 +18,19 @@ _CONTROL_CHARACTERS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 class _Notes(logging.Handler):
-    def __init__(self, reword: Callable[[str], str]) -> None:
+    def __init__(self, spelling: Spelling) -> None:
         super().__init__()
-        self._reword = reword
+        self._spelling = spelling
 
     def emit(self, record: logging.LogRecord) -> None:
         # The stream is looked up each time, because progress bars redirect it while they show.
-        print(self._reword(record.getMessage()).translate(_CONTROL_CHARACTERS), file=sys.stderr)
+        print(spell(vars(record)["unspelled"], self._spelling).translate(_CONTROL_CHARACTERS), file=sys.stderr)
 
 
 @contextmanager
-def reporting(quiet: bool, reword: Callable[[str], str]) -> Iterator[None]:
+def reporting(quiet: bool, spelling: Spelling) -> Iterator[None]:
     with ExitStack() as stack:
-        log.addHandler(notes := _Notes(reword))
+        log.addHandler(notes := _Notes(spelling))
         stack.callback(log.removeHandler, notes)
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.WARNING if quiet else logging.INFO)

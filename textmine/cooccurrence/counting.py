@@ -11,7 +11,7 @@ from scipy import sparse
 
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.stream import Units
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.runtime.executors import map_threads
 from textmine.runtime.jit import kernel
 
@@ -70,7 +70,7 @@ def _check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise BudgetError(
             f"More than {MAX_CELLS:,} different pairs of words occur together. "
-            "Count fewer words (max_words), or choose a smaller window or unit."
+            f"Count fewer words ({option('max_words')}), or choose a smaller window or unit."
         )
 
 

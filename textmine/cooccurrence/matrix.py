@@ -16,7 +16,7 @@ from textmine.cooccurrence.thresholds import choose_words, listing_threshold
 from textmine.corpus.arrays import text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, option, suggest
 from textmine.ingest.loading import as_corpus
 from textmine.measures import association
 from textmine.options.base import ComputeOptions, takes
@@ -106,7 +106,7 @@ class Cooccurrences:
         candidates = counts.data[cells_of_rows(counts, self._listed)]
         self._least = options.min_count or listing_threshold(candidates)
         listing = {"min_count": self._least, "cells": matrix.nnz, "listed": int((candidates >= self._least).sum())}
-        hint = "No two words occur together. Try a larger window or unit, a lower min_count, or stopwords none."
+        hint = f"No two words occur together. Try a larger window or unit, or a lower {option('min_count')}."
         summarize(self, hint=hint, **self.facts() | listing)
 
     def __len__(self) -> int:
@@ -190,10 +190,12 @@ class Cooccurrences:
         if not self._selection.item_counts[rows].any():
             cause = "pos, stopwords or where leaves out all its occurrences"
         elif np.isin(rows, self._counted).any():
-            cause = "none of its pairs reaches min_count"
+            cause = f"none of its pairs reaches {option('min_count')}"
         else:
             frequency = self._selection.item_counts[rows].max()
-            cause = f"its frequency is only {frequency:,}. Raise max_words, or lower min_frequency"
+            cause = (
+                f"its frequency is only {frequency:,}. Raise {option('max_words')}, or lower {option('min_frequency')}"
+            )
         return f"'{word}' is in the corpus, but was left out of the matrix: {cause}."
 
     def association(self, measure: Measure, *, smoothing: float | None = None) -> sparse.csr_array:

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from textmine.cooccurrence.decomposition import truncated_svd
 from textmine.cooccurrence.matrix import Cooccurrences, as_cooccurrences
 from textmine.corpus.arrays import text_column, text_lists
-from textmine.errors import OptionError
+from textmine.errors import OptionError, the_option
 from textmine.formats.tables import cells
 from textmine.options.base import takes
 from textmine.options.cooccurrence import VectorOptions
@@ -85,7 +85,7 @@ class WordVectors:
     def neighbours(self, word: str, top: int = 10) -> pd.DataFrame:
         """The words nearest to one by cosine: word, neighbour, similarity, and the neighbour's frequency."""
         if top < 0:
-            raise OptionError(f"Option 'top' cannot be {top}: it should be 0 or more.")
+            raise OptionError(f"{the_option('top')} cannot be {top}: it should be 0 or more.")
         return self._neighbour_table(np.array([self._pairs.row_of(word)]), top)
 
     def to_frame(self) -> pd.DataFrame:

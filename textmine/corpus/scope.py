@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import is_among, offsets_of, run_starts
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.shard import Shard
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, option, suggest
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import ScopeOptions
 from textmine.runtime.executors import map_shards
@@ -97,7 +97,7 @@ def _explain_no_match(corpus: Corpus, wanted: dict[str, set[str]]) -> str:
         present = documents[key].value_counts().index
         if values.isdisjoint(present):
             return f"No document has {key}={min(values)}.{suggest(min(values), present)} The values: {_some(present)}."
-    return "No document meets all the conditions of `where` at once. Drop one of them."
+    return f"No document meets all the conditions of {option('where')} at once. Drop one of them."
 
 
 def _some(names: Sequence[str], most: int = 12) -> str:

@@ -17,7 +17,7 @@ from textmine.corpus.scope import sentences_in_scope
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Part, Stream
 from textmine.corpus.word_filter import kept_types, word_list
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, suggest, the_option
 from textmine.languages.typography import plain_spelling
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import ScopeOptions, SelectionOptions
@@ -25,7 +25,7 @@ from textmine.runtime.executors import map_shards
 from textmine.runtime.progress import log
 
 Result = TypeVar("Result")
-NO_CONCEPTS = "Option 'with_concept' needs concepts. Give a lexicon, or phrases to join."
+NO_CONCEPTS = f"{the_option('with_concept')} needs concepts. Give a lexicon, or phrases to join."
 
 
 @dataclass(frozen=True)

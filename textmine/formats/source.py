@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from textmine.errors import InputError, TextmineError
+from textmine.errors import InputError, TextmineError, option
 
 MAX_DOCUMENT_SIZE = 100_000_000  # characters of text in one document
 MAX_LOADED_SIZE = 1_000_000_000  # bytes of a file that has to be held in memory whole
 CHUNK_SIZE = 1 << 20
-SPLIT_ADVICE = "Split it, or use --format lines if each line is a document."
+SPLIT_ADVICE = f"Split it, or use {option('format')} lines if each line is a document."
 
 
 @dataclass(frozen=True)

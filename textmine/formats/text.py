@@ -8,6 +8,7 @@ from pathlib import Path
 
 import webencodings
 
+from textmine.errors import option
 from textmine.formats.source import SPLIT_ADVICE, Source
 
 
@@ -48,8 +49,8 @@ def text_pieces(source: Source) -> Iterator[str]:
     line = 1
 
     def remedy(encoding: str) -> str:
-        option = f", or name the encoding, as in --encoding {encoding}" if source.encoding else ""
-        return f"Save it as UTF-8 (in Excel, 'CSV UTF-8'){option}."
+        advice = f", or name the encoding, as in {option('encoding')} {encoding}" if source.encoding else ""
+        return f"Save it as UTF-8 (in Excel, 'CSV UTF-8'){advice}."
 
     for chunk in chain(source.chunks(), [b""]):
         try:

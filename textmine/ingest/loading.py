@@ -14,7 +14,7 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.shard import Shard
 from textmine.corpus.storage import MANIFEST, IndexWriter, is_index
-from textmine.errors import InputError, OptionError
+from textmine.errors import InputError, OptionError, option, the_option
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotating import Annotated, annotate, has_tokens
 from textmine.ingest.reading import as_paths, in_batches, look_ahead, read_source
@@ -52,7 +52,7 @@ def load_corpus(source: Any, options: LoadOptions) -> Corpus:
 def as_corpus(source: Any, options: ComputeOptions) -> Corpus:
     """What an analysis was given, as a corpus."""
     if isinstance(options, SelectionOptions) and options.ignores_window:
-        log.warning("Option 'window' has no effect while the unit is the %s. Set unit to window.", options.unit)
+        log.warning(f"{the_option('window')} has no effect while the unit is the %s. Set unit to window.", options.unit)
     return load_corpus(source, workers=options.workers, scheduler=options.scheduler)
 
 
@@ -161,9 +161,9 @@ def _refuse_foreign(results: list[Annotated], shards: list[Shard]) -> None:
         worst = max(results, key=lambda result: result.foreign_tokens)
         code = worst.foreign_language or "CODE"
         raise InputError(
-            f"The text does not look English (see {worst.foreign_documents[0]}). Give --language {code} for words "
-            f"without tags, or --model with a spaCy pipeline such as {code}_core_news_sm. "
-            "If it is English, give --language en."
+            f"The text does not look English (see {worst.foreign_documents[0]}). Give {option('language')} {code} "
+            f"for words without tags, or {option('model')} with a spaCy pipeline such as {code}_core_news_sm. "
+            f"If it is English, give {option('language')} en."
         )
 
 

@@ -2,7 +2,6 @@
 
 import glob
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,7 +11,6 @@ from textmine.errors import BudgetError, InputError, OptionError, suggest
 from textmine.formats.overwriting import WRITTEN
 from textmine.jobs.config import Setting
 from textmine.options.base import Options, public_name
-from textmine.options.corpus import LoadOptions
 
 Declared = TypeVar("Declared", bound=Options)
 
@@ -36,17 +34,7 @@ def blaming(place: str) -> Iterator[None]:
     try:
         yield
     except (BudgetError, InputError, OptionError) as error:
-        raise type(error)(f"{place}: {error}") from None
-
-
-@contextmanager
-def naming_keys() -> Iterator[None]:
-    """Advice about the corpus names flags, which a job does not have."""
-    try:
-        yield
-    except InputError as error:
-        keys = {key.replace("_", "-"): f"`{key}`" for key in keys_of(LoadOptions)}
-        raise InputError(re.sub(r"(?<= )--([a-z-]+)", lambda flag: keys.get(flag[1], flag[0]), str(error))) from None
+        raise error.at(place) from None
 
 
 def refuse_unknown(settings: Mapping[str, Setting], known: Iterable[str]) -> None:
@@ -66,8 +54,7 @@ def check(declared: type[Declared], settings: Mapping[str, Setting], place: str)
     try:
         options = declared.parse({key: setting.value for key, setting in own.items()})
     except OptionError as error:
-        named = re.match(r"Option '(\w+)'", str(error))
-        raise OptionError(f"{own[named[1]].place if named and named[1] in own else place}: {error}") from None
+        raise error.at(own[error.option].place if error.option in own else place) from None
     located = {}
     for name in options.model_fields_set:
         setting = own[public_name(name)]

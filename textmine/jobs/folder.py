@@ -70,7 +70,7 @@ class OutputFolder:
         if error and (finished := self.manifest().get("finished")):
             log.warning("The job did not finish. The results in %s are still those of %s.", self.path, finished)
         if isinstance(error, TextmineError):  # name a result where its user would look for it
-            error.args = (str(error).replace(str(self._scratch), str(self.path)),)
+            error.message = error.message.replace(str(self._scratch), str(self.path))
         self._lock.release()
         with suppress(OSError):
             (self.path / LOCK).touch()  # input scans go by it, and on Windows the release removes it

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, option, suggest, the_option
 from textmine.jobs.catalog import ANALYSES
 from textmine.jobs.checking import blaming, check, keys_of, refuse_unknown, takes_list
 from textmine.jobs.config import Config, Setting, Table
@@ -114,7 +114,7 @@ def _runs_of(name: str, table: Table, commands: dict[str, str]) -> Iterator[Run]
             # The real output is a path that the runner chooses.
             export = check(ExportOptions, settings | {"output": Setting(".", table.place, Path())}, table.place)
             if export.decisions is None and export.min_score is None:
-                raise OptionError(f"{table.place}: Say which pairs to trust: give decisions or min_score.")
+                raise OptionError(f"{table.place}: Say which pairs to trust: give decisions or {option('min_score')}.")
             suffix = export.terminology.suffix if export.terminology and not export.to else _SUFFIXES[export.to]
             outputs = {"output": step.output or safe_name(name) + suffix}
             yield Run(name, command, export, outputs, table.place, labels, source=_source(step, table, commands))
@@ -125,7 +125,7 @@ def _other_outputs(settings: dict[str, Setting]) -> dict[str, str]:
     if setting is None or setting.value is None:
         return {}
     if not is_plain_name(str(setting.value)):
-        raise OptionError(f"{setting.place}: Option 'write_back' cannot be {setting.value!r}: {PLAIN_NAME}.")
+        raise OptionError(f"{setting.place}: {the_option('write_back')} cannot be {setting.value!r}: {PLAIN_NAME}.")
     return {"write_back": setting.value}
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from textmine.jobs.checking import blaming, naming_keys
+from textmine.jobs.checking import blaming
 from textmine.jobs.config import Overrides, read_config
 from textmine.jobs.fingerprints import Inputs, settings_of, versions
 from textmine.jobs.folder import MANIFEST, OutputFolder, write_record
@@ -48,13 +48,13 @@ def run_job(config: str | Path, overrides: Overrides = ()) -> JobResult:
     plan = make_plan(read_config(Path(config), overrides))
     inputs = Inputs()
     try_out(plan.runs, inputs)
-    with blaming(str(config)), naming_keys():
+    with blaming(str(config)):
         sources = survey(plan, inputs)
     inputs.hash(Path(config).expanduser().resolve())
     folder = OutputFolder(plan.job.output, inputs.hashes)
     _named(_with_exports([run for run in plan.runs if not run.split_by]), folder)
 
-    with folder, naming_keys():
+    with folder:
         corpus, about_corpus = corpus_of(plan, sources, folder)
         try_conditions(plan.runs, corpus)
         runs = split_runs(plan.runs, corpus)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.scope import metadata_by_key, wanted_values
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, option, suggest
 from textmine.jobs.runs import Run, refuse_too_many
 from textmine.runtime.progress import log
 
@@ -37,7 +37,9 @@ def _split(run: Run, key: str, documents: pd.DataFrame) -> list[Run]:
         documents = documents[documents[name].isin(allowed)]
     values = sorted(set(documents[key].dropna()) - {""})
     if not values:
-        raise OptionError(f"{run.place}: No document meets `where` and has a value for '{key}'. Loosen `where`.")
+        raise OptionError(
+            f"{run.place}: No document meets {option('where')} and has a value for '{key}'. Loosen {option('where')}."
+        )
     refuse_too_many(len(values), run.place)
     # Conditions on one key are alternatives, so those on this key must give way to the one value.
     others = [f"{name}={value}" for name, allowed in wanted.items() if name != key for value in sorted(allowed)]

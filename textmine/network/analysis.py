@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from textmine.errors import OptionError
+from textmine.errors import OptionError, the_option
 from textmine.formats.tables.results import write_table
 from textmine.network import tables
 from textmine.network.comparison import compare_words
@@ -81,7 +81,7 @@ class Network:
     def cut(self, clusters: int) -> pd.Series:
         """Each word's cluster at any cut of Ward's tree, indexed by word."""
         if clusters < 1:
-            raise OptionError(f"Option 'clusters' cannot be {clusters}: it should be 1 or more.")
+            raise OptionError(f"{the_option('clusters')} cannot be {clusters}: it should be 1 or more.")
         labels = pd.Series(self.measures.tree.cut(clusters) + 1, self.measures.pairs.words, name="cluster")
         return labels.loc[self.words["word"]].rename_axis("word")
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, suggest, the_option
 
 
 def _as_words(value: Any) -> Any:
@@ -71,8 +71,8 @@ def _explain(error: ValidationError) -> str:
         return f"{cause}."
     name = public_name(str(problem["loc"][0]))
     if problem["type"] in ("missing", "too_short"):
-        return f"Option '{name}' needs a value."
-    return f"Option '{name}' cannot be {problem['input']!r}: {cause}."
+        return f"{the_option(name)} needs a value."
+    return f"{the_option(name)} cannot be {problem['input']!r}: {cause}."
 
 
 class ComputeOptions(Options):

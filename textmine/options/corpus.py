@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator
 
-from textmine.errors import OptionError
+from textmine.errors import OptionError, the_option
 from textmine.options.base import ComputeOptions, WordList
 from textmine.options.reading import FileOptions
 
@@ -88,7 +88,7 @@ class ScopeOptions(ComputeOptions):
     def parse(cls, values: Mapping[str, Any]) -> Self:
         if misplaced := sorted(values.keys() & LoadOptions.model_fields.keys() - cls.model_fields.keys()):
             raise OptionError(
-                f"Option '{misplaced[0]}' says how text is read. Give it to load_corpus, and pass the corpus."
+                f"{the_option(misplaced[0])} says how text is read. Give it to load_corpus, and pass the corpus."
             )
         return super().parse(values)
 

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from textmine.errors import option
 from textmine.options.base import WordList
 from textmine.options.corpus import SelectionOptions
 
@@ -53,5 +54,7 @@ class RuleOptions(SetOptions):
     @model_validator(mode="after")
     def _consequent_fits(self) -> Self:
         if len(self.consequent) > self.max_consequent:
-            raise ValueError(f"The consequent names {len(self.consequent)} words: raise max_consequent to match")
+            raise ValueError(
+                f"The consequent names {len(self.consequent)} words: raise {option('max_consequent')} to match"
+            )
         return self

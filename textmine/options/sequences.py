@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from textmine.errors import option
 from textmine.options.patterns import PatternOptions
 
 USUAL_LENGTH = 4
@@ -38,7 +39,9 @@ class SequenceOptions(PatternOptions):
     @model_validator(mode="after")
     def _fit_together(self) -> Self:
         if self.max_length is not None and self.min_length > self.max_length:
-            raise ValueError("min_length is above max_length: lower the one or raise the other")
+            raise ValueError(
+                f"{option('min_length')} is above {option('max_length')}: lower the one or raise the other"
+            )
         if self.step == "sentence" and self.unit == "window":
             raise ValueError("Steps of a sentence need whole sentences: make the unit a document or a paragraph")
         return self

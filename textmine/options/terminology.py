@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from textmine.errors import option, the_option
 from textmine.options.base import Options, WordList, chosen_among
 from textmine.options.corpus import SelectionOptions
 from textmine.options.encoder import EncoderOptions
@@ -62,5 +63,8 @@ class EnrichOptions(WritingOptions, EncoderOptions, SelectionOptions):
     @model_validator(mode="after")
     def _knows_what_to_write(self) -> Self:
         if self.write_back and self.decisions is None and self.min_score is None:
-            raise ValueError("Option write_back needs to know which rows to trust: give decisions or min_score")
+            raise ValueError(
+                f"{the_option('write_back')} needs to know which rows to trust: "
+ f"give {option('decisions')} or {option('min_score')}"
+            )
         return self

@@ -17,7 +17,7 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Units
 from textmine.corpus.transactions import Rows, Transactions, item_sets
-from textmine.errors import InputError, OptionError
+from textmine.errors import InputError, OptionError, the_option
 from textmine.formats.documents.document import Document
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import SelectionOptions
@@ -59,7 +59,7 @@ def as_transactions(source: Any, options: SelectionOptions) -> Transactions:
     settled = made_with.options if made_with else SelectionOptions()
     for name in sorted(_FOR_TEXT_ONLY & options.model_fields_set):
         if getattr(options, name) != getattr(settled, name):
-            raise OptionError(f"Option '{name}' applies to a corpus, and these are transactions already. Drop it.")
+            raise OptionError(f"{the_option(name)} applies to a corpus, and these are transactions already. Drop it.")
     if isinstance(source, Transactions):
         return source
     if hasattr(source, "tocsr") or (isinstance(source, np.ndarray) and source.dtype == bool):

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textmine.corpus.transactions import Transactions
+from textmine.errors import option
 from textmine.options.base import takes
 from textmine.options.patterns import ItemsetOptions, SetOptions
 from textmine.patterns import apriori, eclat
@@ -30,13 +31,13 @@ def mine_itemsets(source: Any, options: ItemsetOptions) -> pd.DataFrame:
     [['a'], ['a', 'b']]
     """
     transactions = as_transactions(source, options)
-    hint = "Lower min_count or min_support."
+    hint = f"Lower {option('min_count')} or {option('min_support')}."
     try:
         search = constrained_search(transactions, options)
         mine, n_units = miner_for(search, options.algorithm), len(transactions)
         found, min_count = mine_kind(mine, options.kind, options.max_length, options, n_units, search.item_counts)
     except UnknownItemError as error:
-        found, min_count, hint = Itemsets.concatenate([]), given_count(options, len(transactions)) or 1, str(error)
+        found, min_count, hint = Itemsets.concatenate([]), given_count(options, len(transactions)) or 1, error.message
     order = order_rows(found.rows, found.counts, transactions.workers)[: options.top]
     counts = found.counts[order]
     items = list_column(found.rows, transactions.items, order, transactions.workers)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.transactions import Rows, Transactions
+from textmine.errors import option
 from textmine.measures import rules as measures
 from textmine.options.base import takes
 from textmine.options.patterns import RuleOptions
@@ -46,14 +47,14 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
     [['a'], ['b'], np.int64(2), np.float64(0.5), np.float64(1.0)]
     """
     transactions = as_transactions(source, options)
-    hint = "Lower min_count, min_support or min_confidence."
+    hint = f"Lower {option('min_count')}, {option('min_support')} or {option('min_confidence')}."
     try:
         search = constrained_search(transactions, options, options.antecedent + options.consequent)
         mine = partial(_mine, search, options)
         rules, min_count = mine_at_threshold(mine, options, len(transactions), search.item_counts, options.top)
     except UnknownItemError as error:
         rules = Rules(Itemsets.concatenate([]), NO_ITEMS, NO_ITEMS, np.zeros(0, np.int64))
-        min_count, hint = given_count(options, len(transactions)) or 1, str(error)
+        min_count, hint = given_count(options, len(transactions)) or 1, error.message
     return summarize(
         _tabulate(rules, transactions, min_count, options),
         hint=hint,

@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.options.patterns import ThresholdOptions
 
 USUAL_ROWS = 3000
@@ -16,8 +16,9 @@ ITEMS_PER_PATTERN = 20  # a budget of patterns also allows this many items for e
 
 def over_budget(budget: int, min_count: int) -> BudgetError:
     return BudgetError(
-        f"At a count of {min_count}, the search passes the budget of {budget:,} patterns. Raise min_count, "
-        "set a lower max_length, or ask for closed or maximal patterns; if memory allows, raise max_patterns.",
+        f"At a count of {min_count}, the search passes the budget of {budget:,} patterns. Raise {option('min_count')}, "
+        f"set a lower {option('max_length')}, or ask for closed or maximal patterns; "
+ f"if memory allows, raise {option('max_patterns')}.",
         min_count,
     )
 

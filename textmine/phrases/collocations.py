@@ -11,7 +11,7 @@ from textmine.corpus.arrays import text_column, text_lists
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.corpus.word_filter import has_tag
-from textmine.errors import OptionError
+from textmine.errors import OptionError, option
 from textmine.ingest.loading import as_corpus
 from textmine.measures.contingency import MEASURES
 from textmine.options.base import takes
@@ -62,7 +62,7 @@ def find_collocations(source: Any, options: CollocationOptions) -> pd.DataFrame:
         _table(
             selection, search, frequent.phrases.take(order), {name: scores[name][order] for name in scores}, options
         ),
-        hint="Lower min_count, or set pos_pattern to none.",
+        hint=f"Lower {option('min_count')}, or set {option('pos_pattern')} to none.",
         length=options.length,
         skip=options.skip or None,
         min_count=frequent.min_count,
@@ -112,7 +112,10 @@ def _pattern_in_force(selection: Selection, options: CollocationOptions, nodes: 
         return "none"
     if not selection.corpus.annotation.tagged:
         if given:
-            log.warning("This corpus has no part-of-speech tags, so pos_pattern does not apply. A model gives tags.")
+            log.warning(
+                f"This corpus has no part-of-speech tags, so {option('pos_pattern')} does not apply. "
+ "A model gives tags."
+            )
         return "none"
     if given:
         return given

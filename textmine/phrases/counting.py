@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.corpus.arrays import expand_ranges
 from textmine.corpus.selection import Selection
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.measures.contingency import Contingency
 from textmine.phrases.ngrams import Search, count_agreeing, count_passing, count_spellings
 from textmine.phrases.tallies import Tally, group_rows
@@ -65,7 +65,7 @@ def count_frequent(selection: Selection, search: Search, min_count: int | None, 
         if len(found) + len(frequent) > budget:
             raise BudgetError(
                 f"At a count of {floor}, there are more than {budget:,} phrases. "
-                "Raise min_count or, if memory allows, max_patterns."
+                f"Raise {option('min_count')} or, if memory allows, {option('max_patterns')}."
             )
         sizes = np.diff(starts, append=len(order))[frequent]
         spellings = spellings.take(order[expand_ranges(starts[frequent], sizes)])

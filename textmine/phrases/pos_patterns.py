@@ -16,7 +16,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from textmine.errors import OptionError, suggest
+from textmine.errors import OptionError, suggest, the_option
 from textmine.options.corpus import TAGS
 
 _WORD_TAGS = frozenset(TAGS) - {"PUNCT"}
@@ -114,7 +114,7 @@ class _Parser:
 
     def error(self, cause: str) -> OptionError:
         return OptionError(
-            f"Option 'pos_pattern' cannot be {self.text!r}: {cause} "
+            f"{the_option('pos_pattern')} cannot be {self.text!r}: {cause} "
             "Write a slot for each word, as in 'ADJ|NOUN NOUN' or 'ADJ* NOUN+, VERB ANY NOUN', or none."
         )
 

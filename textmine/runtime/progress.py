@@ -6,7 +6,18 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from textmine.errors import spell
+
+
+def _spell_options(record: logging.LogRecord) -> bool:
+    """Handlers get options as Python names them. `unspelled` serves an interface that has other names."""
+    vars(record)["unspelled"] = message = record.getMessage()
+    record.msg, record.args = spell(message), ()
+    return True
+
+
 log = logging.getLogger("textmine")
+log.addFilter(_spell_options)
 
 Item = TypeVar("Item")
 _bars: ContextVar[Any] = ContextVar("bars", default=None)

@@ -9,7 +9,7 @@ import pyarrow as pa
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.selection import Selection
 from textmine.corpus.transactions import Rows, Transactions
-from textmine.errors import InputError, OptionError
+from textmine.errors import InputError, OptionError, option, the_option
 from textmine.measures.rules import confidence, lift
 from textmine.options.base import takes
 from textmine.options.sequences import SequenceOptions
@@ -39,7 +39,7 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     try:
         found, min_count = _mine(sequences, _constrained_search(sequences, transactions, options), options)
     except UnknownItemError as error:
-        found, min_count, hint = Patterns.concatenate([]), given_count(options, len(sequences)) or 1, str(error)
+        found, min_count, hint = Patterns.concatenate([]), given_count(options, len(sequences)) or 1, error.message
     order = order_rows(found.rows, found.counts)[: options.top]
     counts = found.counts[order]
     columns = {
@@ -74,7 +74,9 @@ def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transaction
     sequences, names = from_lists(source)
     if "step" in options.model_fields_set and len(names) and sequences.of_sets != (options.step == "sentence"):
         held = "word sets" if sequences.of_sets else "single words"
-        raise OptionError(f"Option 'step' cannot be {options.step!r}: these sequences are lists of {held}. Drop it.")
+        raise OptionError(
+            f"{the_option('step')} cannot be {options.step!r}: these sequences are lists of {held}. Drop it."
+        )
     return sequences, as_transactions(Transactions(names, [sequences.item_sets], options.workers), options)
 
 
@@ -91,8 +93,8 @@ def _hint(sequences: Sequences, options: SequenceOptions) -> str:
     if len(sequences) == 1:
         return "There is only one sequence, and a sequence counts once. Choose a smaller unit, such as paragraph."
     if options.min_length == 1 and options.min_confidence is None and options.min_lift is None:
-        return "Lower min_count or min_support."
-    return "Lower the thresholds, or min_length."
+        return f"Lower {option('min_count')} or {option('min_support')}."
+    return f"Lower the thresholds, or {option('min_length')}."
 
 
 def _mine(sequences: Sequences, search: SequenceSearch, options: SequenceOptions) -> tuple[Patterns, int]:

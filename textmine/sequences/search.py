@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.corpus.transactions import Rows
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.patterns.search import Kind
 from textmine.runtime.executors import map_threads
 from textmine.runtime.progress import track
@@ -177,14 +177,16 @@ class _Walk:
     def _refusal(self) -> BudgetError:
         """Only remedies that are still open are offered."""
         remedies = {
-            "raise min_count": self.min_count < len(self.search.sequences),
-            "set max_gap" if self.search.max_gap is None else "lower max_gap": self.search.max_gap != 0,
-            "set a lower max_length": self.kind == "all" or self.search.max_gap is None,
+            f"raise {option('min_count')}": self.min_count < len(self.search.sequences),
+            f"set {option('max_gap')}"
+            if self.search.max_gap is None
+            else f"lower {option('max_gap')}": self.search.max_gap != 0,
+            f"set a lower {option('max_length')}": self.kind == "all" or self.search.max_gap is None,
             "ask for closed or maximal patterns": self.kind == "all",
         }
         advice = ", or ".join(remedy for remedy, helps in remedies.items() if helps) or "use a smaller unit"
         return BudgetError(
             f"At a count of {self.min_count}, the search would pass the budget of {self._max_patterns:,} patterns, "
-            f"in number or in work. Narrow it: {advice}. If time and memory allow, raise max_patterns.",
+            f"in number or in work. Narrow it: {advice}. If time and memory allow, raise {option('max_patterns')}.",
             self.min_count,
         )

@@ -15,7 +15,7 @@ import pyarrow as pa
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts, text_column
 from textmine.corpus.selection import Selection
 from textmine.corpus.transactions import Rows, Transactions
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.options.corpus import TAGS
 from textmine.options.patterns import ThresholdOptions
 from textmine.patterns.itemsets import miner_for
@@ -121,7 +121,9 @@ class TermsetContexts:
             wanted = wanted[~np.isin(keys[wanted], self._frequent_pairs)]
             parts.append((x[wanted], y[wanted], sm1[wanted], sm3[wanted]))
             if (size := size + len(wanted)) > self._budget:
-                raise BudgetError(f"There are more than {self._budget:,} pairs. Raise min_count or min_sm1.")
+                raise BudgetError(
+                    f"There are more than {self._budget:,} pairs. Raise {option('min_count')} or {option('min_sm1')}."
+                )
         x, y, sm1, sm3 = map(np.concatenate, zip(*parts, strict=True))
         sm2 = sm1 / np.maximum(self._sizes[x], self._sizes[y])
         order = np.lexsort((-sm1, -(sm2 * sm3)))

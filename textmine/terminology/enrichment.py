@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from textmine.corpus.selection import Selection
-from textmine.errors import InputError
+from textmine.errors import InputError, option
 from textmine.formats.overwriting import files_behind, files_named_in, refuse_to_overwrite
 from textmine.formats.terminologies.concepts import Concept
 from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
@@ -56,7 +56,7 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
     frame = listing(matching, proposals, decisions, options)
     return summarize(
         frame,
-        hint="Lower min_count or min_score, or give more text.",
+        hint=f"Lower {option('min_count')} or {option('min_score')}, or give more text.",
         relations=frame["relation"].value_counts(sort=False).to_dict() or None,
         concepts=len(concepts),
         concepts_in_use=len(matching.used),

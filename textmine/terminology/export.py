@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from textmine.errors import InputError, OptionError
+from textmine.errors import InputError, OptionError, option
 from textmine.formats.overwriting import files_named_in, refuse_to_overwrite
 from textmine.formats.source import Source
 from textmine.formats.tables.results import read_table
@@ -46,7 +46,7 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
     write_terminology(original, additions, output, format=format, language=options.language, base_uri=options.base_uri)
     return summarize(
         links.drop(columns="concept_id").reset_index(drop=True),
-        hint="No row was accepted, or none that means the same reaches min_score."
+        hint=f"No row was accepted, or none that means the same reaches {option('min_score')}."
         + (" Rows that add nothing to the terminology do not count." if options.terminology else ""),
         to=format,
         concepts=len({concept.id for concept in (*original.concepts, *additions)}),
@@ -64,7 +64,7 @@ def _check_language(links: pd.DataFrame, original: Terminology, language: str) -
         if count > ours:
             raise OptionError(
                 f"The rows are about the '{other}' terms of {original.path}, but would be written as '{language}'. "
-                f"Give --language {other}."
+                f"Give {option('language')} {other}."
             )
 
 
@@ -82,12 +82,12 @@ def _chosen(frame: pd.DataFrame, source: Source, options: ExportOptions) -> pd.D
         decisions = own
     if decisions is not None:
         if options.min_score is not None:
-            log.warning("Decisions say what is written, so min_score has no effect.")
+            log.warning(f"Decisions say what is written, so {option('min_score')} has no effect.")
         return accepted_links(links if "score" in frame else links[:0], decisions, is_enrichment)
     if options.min_score is None or "score" not in frame:
         raise OptionError(
-            "Unreviewed results hold mistakes, so choose what to write: give --decisions from a review, "
-            "or --min-score for a table with a score column."
+            f"Unreviewed results hold mistakes, so choose what to write: give {option('decisions')} from a review, "
+            f"or {option('min_score')} for a table with a score column."
         )
     trusted = above_score(links[links["relation"].isin(options.relations)], options.min_score, is_enrichment)
     return trusted if own is None else trusted[decisions_for(trusted, own) != "reject"]

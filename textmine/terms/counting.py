@@ -10,7 +10,7 @@ from textmine.corpus.arrays import is_among, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
-from textmine.errors import BudgetError
+from textmine.errors import BudgetError, option
 from textmine.runtime.progress import track
 from textmine.terms.candidates import Matcher, joined_to_previous
 from textmine.terms.examples import example_ranks
@@ -62,7 +62,7 @@ def frequent_keys(selection: Selection, matcher: Matcher, min_count: int | None)
             if min_count:
                 raise BudgetError(
                     f"More than {most:,} candidate terms occur {min_count} times or more. "
-                    f"Raise min_count to {floor} at least, leave it out, or lower max_length."
+                    f"Raise {option('min_count')} to {floor} at least, leave it out, or lower {option('max_length')}."
                 )
         keys, counts = keys[counts >= floor], counts[counts >= floor]
     return np.sort(keys), floor

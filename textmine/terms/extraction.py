@@ -10,7 +10,7 @@ from textmine.corpus.arrays import text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.encoder.model import load_encoder
-from textmine.errors import OptionError
+from textmine.errors import OptionError, option
 from textmine.ingest.loading import as_corpus, load_corpus
 from textmine.options.base import takes
 from textmine.options.corpus import TAGS
@@ -73,7 +73,7 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
     rows = _keyword_rows if options.per_document else _term_rows
     return summarize(
         rows(frame, table, allowed, options.top),
-        hint="Lower min_count, loosen pos_pattern, or give more text.",
+        hint=f"Lower {option('min_count')}, loosen {option('pos_pattern')}, or give more text.",
         method=options.method,
         min_count=table.min_count,
         max_length=options.max_length,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from textmine.errors import InputError, suggest
+from textmine.errors import InputError, option, suggest
 from textmine.formats.documents.document import Document
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import cell_text, column_key, is_sentence
@@ -41,7 +41,7 @@ def table_documents(source: Source, format: str, name: str, text_column: str | N
         raise problems[0]
     if not named and len({column_key(column) for _, column, _, _ in found}) > 1:
         choices = ", ".join(f"'{column}' in sheet '{sheet}'" for sheet, column, _, _ in found)
-        raise source.error(f"the text could be {choices}. Choose with --text-column.")
+        raise source.error(f"the text could be {choices}. Choose with {option('text_column')}.")
     for sheet, column, sample, rest in named or found:
         prefix, shared = (f"{name}:{sheet}", {"sheet": sheet}) if len(named or found) > 1 else (name, {})
         yield from record_documents(source.label, chain(sample, rest), column, f"{prefix}:", shared)
@@ -122,10 +122,12 @@ def find_text_column(label: str, sample: list[Record], wanted: str | None) -> st
     if any(map(is_sentence, columns)):
         raise NoTextColumnError(
             f"Cannot read {label}: its first row looks like text, not like column names. Add a header row, "
-            f"use --format lines if each line is a document, or choose with --text-column. {listing}"
+            f"use {option('format')} lines if each line is a document, "
+            f"or choose with {option('text_column')}. {listing}"
         )
     raise NoTextColumnError(
-        f"Cannot read {label}: it is not clear which column holds the text. Choose with --text-column. {listing}"
+        f"Cannot read {label}: it is not clear which column holds the text. "
+        f"Choose with {option('text_column')}. {listing}"
     )
 
 

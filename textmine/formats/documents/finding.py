@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
-from textmine.errors import InputError, suggest
+from textmine.errors import InputError, option, suggest
 from textmine.formats.archives import zip_members
 from textmine.formats.source import Source
 from textmine.options.reading import FORMATS, FileOptions
@@ -76,7 +76,7 @@ def find_files(inputs: Sequence[str | Path], options: FileOptions) -> FoundFiles
         raise InputError(
             f"Found nothing to read in {', '.join(map(str, inputs)) or 'an empty list of inputs'}"
             f"{f' (passed over: {passed})' if passed else ''}. The formats are {', '.join(FORMATS)}, "
-            "also in gzip or zip; --format reads files whatever their extension."
+            f"also in gzip or zip; {option('format')} reads files whatever their extension."
         )
     if len({file.name for file in found.files}) < len(found.files):
         common = Path(os.path.commonpath([os.path.abspath(base) for base in bases]))  # noqa: PTH100
