@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import run_watched
 
-from textmine.jobs.catalog import ANALYSES
+from textmine.options.catalog import ANALYSES
 
 # What the commands cannot do without. All else is the default.
 REQUIRED = {

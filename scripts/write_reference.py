@@ -5,13 +5,12 @@ from pathlib import Path
 
 from pydantic.fields import FieldInfo
 
-from textmine.cli.commands import COMMANDS
+from textmine.cli.commands import PURPOSES
 from textmine.cli.flags import flag_name, own_fields_first, placeholder, shown_default
-from textmine.jobs.catalog import ANALYSES
 from textmine.options.base import public_name
-from textmine.options.corpus import IndexOptions, LoadOptions, SelectionOptions
+from textmine.options.catalog import ANALYSES, COMMANDS
+from textmine.options.corpus import LoadOptions, SelectionOptions
 from textmine.options.jobs import AnalysisStepOptions, ExportStepOptions, JobOptions
-from textmine.options.terminology import ExportOptions
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 
@@ -68,18 +67,13 @@ def sections() -> Iterator[str]:
     yield INTRODUCTION
     yield f"## Reading\n\nFor `index` and every analysis. In Python, `load_corpus` takes them.\n\n{table(reading)}"
     yield f"## What counts\n\nFor every analysis. See [the corpus](corpus.md).\n\n{table(selecting)}"
-    commands = {
-        "index": ("index_corpus", IndexOptions),
-        **{name: (analysis.function_name, analysis.options) for name, analysis in ANALYSES.items()},
-        "export": ("export_synonyms", ExportOptions),
-    }
-    for name, (function, declared) in commands.items():
-        fields = own_fields_first(declared)
+    for name, command in COMMANDS.items():
+        fields = own_fields_first(command.options)
         lacking = [f"`{flag_name(key)}`" for key in selecting if key not in fields and name in ANALYSES]
         remark = f" It has no {' or '.join(lacking)}." if lacking else ""
-        yield f"## {name}\n\n{COMMANDS[name]} In Python: `{function}`.{remark}\n"
+        yield f"## {name}\n\n{PURPOSES[name]} In Python: `{command.function_name}`.{remark}\n"
         yield table(without(fields, reading | selecting))
-    yield f"## run\n\n{COMMANDS['run']} In Python: `run_job`. `--set KEY=VALUE` overrides a key.\n"
+    yield f"## run\n\n{PURPOSES['run']} In Python: `run_job`. `--set KEY=VALUE` overrides a key.\n"
     for place, declared in (
         ("above the first table", JobOptions),
         ("in the table of an analysis", AnalysisStepOptions),

@@ -12,7 +12,7 @@ import pytest
 import textmine as tm
 from tests.conftest import SAMPLE
 from textmine.cli.commands import COMMANDS
-from textmine.jobs.catalog import ANALYSES
+from textmine.options.catalog import ANALYSES
 
 SPEECHES = sorted(SAMPLE.glob("199*.txt"))
 DISCLAIMER = (

@@ -3,7 +3,7 @@ import pytest
 
 import textmine as tm
 from tests.report.browsing import browser, read  # noqa: F401
-from textmine.jobs.catalog import ANALYSES
+from textmine.options.catalog import ANALYSES
 from textmine.report import sections
 from textmine.report.page import Section, write_report
 from textmine.review.decisions import decisions_for, read_decisions

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import textmine as tm
-from textmine.jobs.catalog import ANALYSES
+from textmine.options.catalog import ANALYSES
 from textmine.report.page import Section, write_report
 from textmine.report.review import corpus_identity
 from textmine.report.sections import prepare, shortened

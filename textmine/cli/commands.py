@@ -1,8 +1,6 @@
 """The commands. Each checks its options, calls one public function, and shows or writes what comes back."""
 
-from collections.abc import Callable
 from functools import cache, partial
-from importlib import import_module
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,21 +8,17 @@ from typing import Any
 import click
 
 import textmine
-from textmine.cli.flags import flags_for, given, with_flags
+from textmine.cli.flags import flag_name, flags_for, given
 from textmine.cli.terminal import STANDARD_OUTPUT, print_summary, reporting, show_table
-from textmine.errors import OptionError
-from textmine.jobs.catalog import ANALYSES
+from textmine.errors import OptionError, Spelling
 from textmine.jobs.output import as_frame, check_format, write_result
+from textmine.options.base import public_name
+from textmine.options.catalog import ANALYSES, COMMANDS, EXPORT
 from textmine.options.corpus import IndexOptions, LoadOptions
 from textmine.runtime.files import writing_to
 from textmine.runtime.progress import log
 
-COMMANDS = {
-    "index": "Annotate documents once and save them, for any command to read.",
-    **{name: analysis.purpose for name, analysis in ANALYSES.items()},
-    "export": "Write synonyms for Solr, Elasticsearch or a terminology tool.",
-    "run": "Run the analyses of a TOML job.",
-}
+PURPOSES = {name: command.purpose for name, command in COMMANDS.items()} | {"run": "Run the analyses of a TOML job."}
 
 
 @cache
@@ -35,8 +29,7 @@ def build_command(name: str) -> click.Command:
     if name == "index":
         action, parameters = _index, [inputs, *flags_for(IndexOptions)]
     elif name == "export":
-        declared = import_module("textmine.options.terminology").ExportOptions
-        action, parameters = partial(_export, declared), [click.Argument(["pairs"]), *flags_for(declared)]
+        action, parameters = _export, [click.Argument(["pairs"]), *flags_for(EXPORT.options)]
     elif name == "run":
         overrides = click.Option(["overrides", "--set"], multiple=True, metavar="KEY=VALUE", help="Override a key.")
         action, parameters = _run, [click.Argument(["config"]), overrides]
@@ -50,15 +43,15 @@ def build_command(name: str) -> click.Command:
         action, parameters = partial(_analyze, name), [inputs, output, *flags_for(ANALYSES[name].options, LoadOptions)]
 
     def callback(quiet: bool, **values: Any) -> None:
-        with reporting(quiet, wording_for(name)):
+        with reporting(quiet, spelling_for(name)):
             action(**values)
 
-    return click.Command(name, callback=callback, params=[*parameters, quiet], help=COMMANDS[name])
+    return click.Command(name, callback=callback, params=[*parameters, quiet], help=PURPOSES[name])
 
 
-def wording_for(name: str) -> Callable[[str], str]:
-    """Rewords a message for the user of this command."""
-    return lambda message: with_flags(message, (str(flag.name) for flag in build_command(name).params))
+def spelling_for(name: str) -> Spelling:
+    """How this command's user writes each option: as a flag, if the command has it."""
+    return {public_name(str(flag.name)): flag_name(str(flag.name)) for flag in build_command(name).params}.get
 
 
 def _analyze(name: str, inputs: tuple[str, ...], output: Path | None, **values: Any) -> None:
@@ -101,8 +94,8 @@ def _index(inputs: tuple[str, ...], **values: Any) -> None:
     print_summary(f"Index in {options['output']}", textmine.index_corpus(inputs, **options))
 
 
-def _export(declared: Any, pairs: str, **values: Any) -> None:
-    options = given(values, declared)
+def _export(pairs: str, **values: Any) -> None:
+    options = given(values, EXPORT.options)
     written = textmine.export_synonyms(pairs, **options)
     print_summary(f"{_rows(written)} in {options['output']}", written)
 

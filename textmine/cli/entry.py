@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 import textmine
-from textmine.cli.commands import COMMANDS, build_command, spelling_for
+from textmine.cli.commands import PURPOSES, build_command, spelling_for
 from textmine.errors import ResourceError, TextmineError, spell
 from textmine.runtime.executors import collect_garbage_seldom
 
@@ -20,14 +20,14 @@ class _Commands(click.Group):
     """Builds only the command that is asked for."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(PURPOSES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return build_command(cmd_name) if cmd_name in COMMANDS else None
+        return build_command(cmd_name) if cmd_name in PURPOSES else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
-            formatter.write_dl(list(COMMANDS.items()))
+            formatter.write_dl(list(PURPOSES.items()))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
@@ -71,7 +71,7 @@ def _is_interruption(error: BaseException | None) -> bool:
 
 
 def _explain_unknown(error: click.NoSuchOption) -> str:
-    owners = [name for name in COMMANDS if any(error.option_name in flag.opts for flag in build_command(name).params)]
+    owners = [name for name in PURPOSES if any(error.option_name in flag.opts for flag in build_command(name).params)]
     if not owners:
         return f"{error.format_message()} See --help."
     return f"{error.option_name} does not apply here. It belongs after one of these commands: {', '.join(owners)}."

@@ -1,17 +1,21 @@
 """Write one analysis's result where the user asked.
 
 A result is a DataFrame, or an object with `to_frame()` and `attrs`. Such an object may also have `save(path)`,
-for the outputs that are not a table: a folder, or a format of its own.
+for a format of its own.
 """
 
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from textmine.errors import OptionError
-from textmine.jobs.catalog import ANALYSES
+from textmine.options.catalog import ANALYSES, Analysis
 
-# What the `save` method of an analysis's result can write. No suffix means a folder.
-OWN_FORMATS = {"vectors": (".txt", ".vec"), "network": ("", ".graphml", ".png", ".svg", ".pdf")}
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def _drawn(analysis: Analysis) -> tuple[str, ...]:
+    return PICTURE_SUFFIXES * bool(analysis.draws) + ("",) * analysis.fills_folder
 
 
 def as_frame(result: Any) -> Any:
@@ -24,7 +28,7 @@ def check_format(command: str, output: Path) -> None:
     """Refuse an output that cannot be written, before any work is done."""
     from textmine.formats.tables.results import TABLE_SUFFIXES
 
-    suffixes = (*TABLE_SUFFIXES, ".html", *OWN_FORMATS.get(command, ()))
+    suffixes = (*TABLE_SUFFIXES, ".html", *ANALYSES[command].saves, *_drawn(ANALYSES[command]))
     if output.suffix.lower() not in suffixes:
         raise OptionError(
             f"Cannot tell a format from the name {output}. End it in {', '.join(filter(None, suffixes))}."
@@ -34,16 +38,15 @@ def check_format(command: str, output: Path) -> None:
 
 
 def write_result(command: str, result: Any, output: Path, corpus: Any, options: dict[str, Any]) -> None:
-    suffix = output.suffix.lower()
+    analysis, suffix = ANALYSES[command], output.suffix.lower()
     if suffix == ".html":
         from textmine.report.page import Section, write_report
 
-        write_report([Section(command, command, result, ANALYSES[command].options.parse(options))], corpus, output)
-    elif command == "network" and suffix in OWN_FORMATS[command]:
-        from textmine.plots.pictures import save_network
-
-        save_network(result, output)
-    elif suffix in OWN_FORMATS.get(command, ()):
+        write_report([Section(command, command, result, analysis.options.parse(options))], corpus, output)
+    elif suffix in _drawn(analysis):
+        module, _, function = str(analysis.draws).partition(".")
+        getattr(import_module(f"textmine.plots.{module}"), function)(result, output)
+    elif suffix in analysis.saves:
         result.save(output)
     else:
         from textmine.formats.tables.results import write_table

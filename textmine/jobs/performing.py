@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from textmine.corpus.corpus import Corpus
-from textmine.jobs.catalog import ANALYSES
 from textmine.jobs.checking import blaming, keywords
 from textmine.jobs.fingerprints import Inputs, fingerprint, settings_of
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.output import write_result
 from textmine.jobs.runs import Run
+from textmine.options.catalog import ANALYSES
 from textmine.report.sections import Section, has_rows_for, prepare
 from textmine.runtime.progress import log
 from textmine.terminology.export import export_synonyms

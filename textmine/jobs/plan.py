@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from textmine.errors import OptionError, option, suggest, the_option
-from textmine.jobs.catalog import ANALYSES
 from textmine.jobs.checking import blaming, check, keys_of, refuse_unknown, takes_list
 from textmine.jobs.config import Config, Setting, Table
 from textmine.jobs.output import check_format
 from textmine.jobs.runs import EXPORT, Run, refuse_too_many, safe_name
 from textmine.options.base import ComputeOptions, Options
+from textmine.options.catalog import ANALYSES
 from textmine.options.corpus import LoadOptions
 from textmine.options.jobs import (
     PLAIN_NAME,
@@ -104,7 +104,9 @@ def _runs_of(name: str, table: Table, commands: dict[str, str]) -> Iterator[Run]
         settings = table.settings | chosen
         labels = tuple((key, _label(setting.value)) for key, setting in chosen.items())
         if isinstance(step, AnalysisStepOptions):
-            output = step.output or safe_name(name) + ("" if command == "network" else f".{step.table_format}")
+            output = step.output or safe_name(name) + (
+                "" if ANALYSES[command].fills_folder else f".{step.table_format}"
+            )
             with blaming(table.place):
                 check_format(command, Path(output))
             options = check(declared, settings, table.place)
@@ -151,8 +153,8 @@ def _label(value: Any) -> str:
 
 
 def _source(step: ExportStepOptions, table: Table, commands: dict[str, str]) -> str:
-    sources = [name for name, command in commands.items() if command in ("synonyms", "enrich", "terms")]
-    likely = [name for name in sources if commands[name] != "terms"] or sources
+    sources = [name for name, command in commands.items() if command in ANALYSES and ANALYSES[command].preview]
+    likely = [name for name in sources if ANALYSES[commands[name]].has_pairs] or sources
     if not sources:
         raise OptionError(f"{table.place}: There is nothing to export. Add a [synonyms] table.")
     if step.from_ in sources or (step.from_ is None and len(likely) == 1):

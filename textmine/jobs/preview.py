@@ -3,21 +3,18 @@
 from rich.cells import cell_len, set_cell_size
 
 from textmine.jobs.performing import Outcome
+from textmine.options.catalog import ANALYSES
 
 _ROWS = 10
-_COLUMNS = {
-    "synonyms": ("term", "synonym", "pos", "score", "relation"),
-    "enrich": ("concept", "candidate", "relation", "score"),
-    "terms": ("term", "score", "count"),
-}
 
 
 def preview(outcomes: list[Outcome]) -> str:
     """Of the first result that is to be reviewed, if there is one. An enrichment's relations take turns."""
-    outcome = next((one for one in outcomes if one.run.command in _COLUMNS and one.record["rows"]), None)
+    reviewed = {name for name, analysis in ANALYSES.items() if analysis.preview}
+    outcome = next((one for one in outcomes if one.run.command in reviewed and one.record["rows"]), None)
     if outcome is None:
         return ""
-    wanted = _COLUMNS[outcome.run.command]
+    wanted = ANALYSES[outcome.run.command].preview
     columns = [column for column in outcome.record["section"]["tables"][0]["columns"] if column["name"] in wanted]
     cells = [[column["name"], *map(_cell, column["values"][:_ROWS])] for column in columns]
     widths = [max(map(cell_len, column)) for column in cells]

@@ -65,6 +65,6 @@ class EnrichOptions(WritingOptions, EncoderOptions, SelectionOptions):
         if self.write_back and self.decisions is None and self.min_score is None:
             raise ValueError(
                 f"{the_option('write_back')} needs to know which rows to trust: "
- f"give {option('decisions')} or {option('min_score')}"
+                f"give {option('decisions')} or {option('min_score')}"
             )
         return self

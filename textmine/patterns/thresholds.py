@@ -18,7 +18,7 @@ def over_budget(budget: int, min_count: int) -> BudgetError:
     return BudgetError(
         f"At a count of {min_count}, the search passes the budget of {budget:,} patterns. Raise {option('min_count')}, "
         f"set a lower {option('max_length')}, or ask for closed or maximal patterns; "
- f"if memory allows, raise {option('max_patterns')}.",
+        f"if memory allows, raise {option('max_patterns')}.",
         min_count,
     )
 

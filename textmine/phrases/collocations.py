@@ -114,7 +114,7 @@ def _pattern_in_force(selection: Selection, options: CollocationOptions, nodes: 
         if given:
             log.warning(
                 f"This corpus has no part-of-speech tags, so {option('pos_pattern')} does not apply. "
- "A model gives tags."
+                "A model gives tags."
             )
         return "none"
     if given:

@@ -1,0 +1,85 @@
+"""The commands and their traits, for the command line, jobs, the report and the reference. It imports little."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from textmine.options.base import Options
+
+
+@dataclass(frozen=True)
+class Command:
+    function_name: str  # in the textmine package
+    declared_in: str  # the options class, as module.Class under textmine.options
+    purpose: str
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        """Takes its input, and the options as keywords."""
+        return getattr(import_module("textmine"), self.function_name)
+
+    @property
+    def options(self) -> type[Options]:
+        module, _, name = self.declared_in.partition(".")
+        return getattr(import_module(f"textmine.options.{module}"), name)
+
+
+@dataclass(frozen=True)
+class Analysis(Command):
+    """A command that takes a corpus and gives a table."""
+
+    saves: tuple[str, ...] = ()  # suffixes that the result's own `save` method writes
+    draws: str | None = None  # the function, as module.name under textmine.plots, that saves its picture
+    fills_folder: bool = False  # whether an output without a suffix is a folder of files, which `draws` writes
+    preview: tuple[str, ...] = ()  # for a result that is to be reviewed: the columns that a job prints
+    has_pairs: bool = False  # whether its rows pair two names, so that an export reads it unless told otherwise
+
+
+ANALYSES = {
+    "synonyms": Analysis(
+        "find_synonyms",
+        "synonyms.SynonymOptions",
+        "Find words and phrases that mean the same.",
+        preview=("term", "synonym", "pos", "score", "relation"),
+        has_pairs=True,
+    ),
+    "terms": Analysis(
+        "extract_terms", "terms.TermOptions", "Extract the terms of a domain.", preview=("term", "score", "count")
+    ),
+    "collocations": Analysis(
+        "find_collocations", "phrases.CollocationOptions", "Find phrases that are more than chance."
+    ),
+    "itemsets": Analysis("mine_itemsets", "patterns.ItemsetOptions", "Mine sets of words that often occur together."),
+    "rules": Analysis("mine_rules", "patterns.RuleOptions", "Mine association rules between words."),
+    "sequences": Analysis("mine_sequences", "sequences.SequenceOptions", "Mine words that often follow one another."),
+    "cooccur": Analysis(
+        "count_cooccurrences", "cooccurrence.CooccurrenceOptions", "Count which words occur near which."
+    ),
+    "vectors": Analysis(
+        "embed_words", "cooccurrence.VectorOptions", "Make word vectors from co-occurrences.", saves=(".txt", ".vec")
+    ),
+    "network": Analysis(
+        "analyze_network",
+        "network.NetworkOptions",
+        "Analyse the word network: clusters, centrality.",
+        saves=(".graphml",),
+        draws="pictures.save_network",
+        fills_folder=True,
+    ),
+    "enrich": Analysis(
+        "enrich_terminology",
+        "terminology.EnrichOptions",
+        "Propose additions to a terminology.",
+        preview=("concept", "candidate", "relation", "score"),
+        has_pairs=True,
+    ),
+    "kwic": Analysis("concordance", "concordance.ConcordanceOptions", "Show the sentences behind a word or word set."),
+}
+INDEX = Command(
+    "index_corpus", "corpus.IndexOptions", "Annotate documents once and save them, for any command to read."
+)
+EXPORT = Command(
+    "export_synonyms", "export.ExportOptions", "Write synonyms for Solr, Elasticsearch or a terminology tool."
+)
+COMMANDS: dict[str, Command] = {"index": INDEX, **ANALYSES, "export": EXPORT}
