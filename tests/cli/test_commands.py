@@ -11,7 +11,7 @@ import pytest
 
 import textmine as tm
 from tests.conftest import SAMPLE
-from textmine.cli.commands import COMMANDS
+from textmine.cli.commands import PURPOSES
 from textmine.options.catalog import ANALYSES
 
 SPEECHES = sorted(SAMPLE.glob("199*.txt"))
@@ -58,11 +58,11 @@ def test_a_tiny_input_gives_a_table_or_a_reason(cli, folder, tmp_path, command, 
     assert (outcome.status == 0 and outcome.out.count(",") > 0) or (outcome.status == 2 and "textmine: " in outcome.err)
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", PURPOSES)
 def test_help(cli, command):
     outcome = cli(command, "--help")
     assert outcome.status == 0
-    assert COMMANDS[command] in outcome.out
+    assert PURPOSES[command] in outcome.out
 
 
 def test_help_loads_nothing_heavy():
