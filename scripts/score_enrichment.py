@@ -22,7 +22,7 @@ import textmine as tm
 from textmine.formats.tables.cells import join_items
 from textmine.formats.tables.results import write_table
 from textmine.formats.terminologies.files import read_terminology
-from textmine.options.terminology import EQUIVALENTS
+from textmine.options.export import EQUIVALENTS
 
 Labels = dict[str, list[str]]  # by concept id, with the preferred one first
 LEAST_COUNT = 2

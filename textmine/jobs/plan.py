@@ -15,6 +15,7 @@ from textmine.jobs.runs import EXPORT, Run, refuse_too_many, safe_name
 from textmine.options.base import ComputeOptions, Options
 from textmine.options.catalog import ANALYSES
 from textmine.options.corpus import LoadOptions
+from textmine.options.export import ExportOptions
 from textmine.options.jobs import (
     PLAIN_NAME,
     AnalysisStepOptions,
@@ -23,7 +24,6 @@ from textmine.options.jobs import (
     StepOptions,
     is_plain_name,
 )
-from textmine.options.terminology import ExportOptions
 
 _SUFFIXES = {None: ".txt", "solr": ".txt", "skos": ".ttl", "tbx": ".tbx"}
 

@@ -14,7 +14,7 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.options.corpus import SelectionOptions
-from textmine.options.terminology import EQUIVALENTS
+from textmine.options.export import EQUIVALENTS
 from textmine.report.parallels import Passage, find_parallels
 from textmine.search.matching import Phrase, find_passages, resolve
 

@@ -9,7 +9,7 @@ from textmine.formats.source import Source
 from textmine.formats.tables.results import read_table
 from textmine.formats.terminologies.concepts import TAG_OF_NAME
 from textmine.options.corpus import TAGS
-from textmine.options.terminology import ENRICH_RELATIONS
+from textmine.options.export import ENRICH_RELATIONS
 
 DECISION_COLUMNS = ["term", "synonym", "pos", "decision"]
 RESULT_COLUMNS = [*DECISION_COLUMNS, "concept", "candidate", "relation", "score", "concept_id"]

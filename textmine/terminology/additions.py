@@ -16,7 +16,7 @@ from textmine.formats.terminologies.concepts import (
     merged,
 )
 from textmine.languages.typography import plain_spelling
-from textmine.options.terminology import EQUIVALENTS
+from textmine.options.export import EQUIVALENTS
 from textmine.runtime.progress import log
 
 

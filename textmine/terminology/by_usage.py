@@ -11,7 +11,7 @@ from textmine.corpus.arrays import is_among
 from textmine.corpus.stream import Stream
 from textmine.corpus.transactions import item_sets
 from textmine.measures.rules import confidence, fisher_p, lift
-from textmine.options.terminology import EQUIVALENTS
+from textmine.options.export import EQUIVALENTS
 from textmine.terminology.matching import Matching, Proposal
 
 _WORTH_A_LOOK = 0.15

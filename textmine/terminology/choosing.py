@@ -3,8 +3,8 @@
 import pandas as pd
 
 from textmine.formats.source import Source
+from textmine.options.export import ENRICH_RELATIONS, EQUIVALENTS
 from textmine.options.synonyms import RELATIONS
-from textmine.options.terminology import ENRICH_RELATIONS, EQUIVALENTS
 from textmine.review.decisions import as_pairs, decisions_for, pair_keys
 from textmine.runtime.progress import log
 

@@ -12,18 +12,18 @@ from textmine.corpus.selection import Selection
 from textmine.errors import InputError, option
 from textmine.formats.overwriting import files_behind, files_named_in, refuse_to_overwrite
 from textmine.formats.terminologies.concepts import Concept
-from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
+from textmine.formats.terminologies.files import Terminology, output_format, read_terminology
 from textmine.ingest.loading import as_corpus, as_paths
 from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions, WordOptions
-from textmine.options.terminology import EQUIVALENTS, EnrichOptions
+from textmine.options.export import EQUIVALENTS
+from textmine.options.terminology import EnrichOptions
 from textmine.review.decisions import read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.discovery import find_synonyms
 from textmine.synonyms.ranked import ENOUGH_TOKENS
 from textmine.terminology import by_usage, by_wording
-from textmine.terminology.additions import additions_to
-from textmine.terminology.choosing import above_score, accepted_links, as_links
+from textmine.terminology.export import write_back
 from textmine.terminology.listing import listing
 from textmine.terminology.matching import Matching, Proposal
 from textmine.terms.abbreviations import find_abbreviations
@@ -62,7 +62,7 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
         concepts_in_use=len(matching.used),
         **options.model_dump(include={"min_count", "min_score", "per_concept", "new_terms"}),
         encoder=encoder,
-        written_back=_write_back(original, frame, decisions, language, options),
+        written_back=write_back(original, frame, decisions, language, options),
         **selection.facts(),
     )
 
@@ -125,20 +125,3 @@ def _without_notes() -> Iterator[None]:
         yield
     finally:
         log.removeFilter(refuse)
-
-
-def _write_back(
-    original: Terminology, frame: pd.DataFrame, decisions: pd.DataFrame | None, language: str, options: EnrichOptions
-) -> str | None:
-    if options.write_back is None:
-        return None
-    if decisions is None:
-        links = above_score(as_links(frame), options.min_score or 0, is_enrichment=True)
-    else:
-        links = accepted_links(as_links(frame), decisions, is_enrichment=True)
-    additions, links = additions_to(original.concepts, links, language)
-    format = output_format(options.write_back, original)
-    write_terminology(
-        original, additions, options.write_back, format=format, language=language, base_uri=options.base_uri
-    )
-    return f"{len(links):,} rows to {options.write_back}"

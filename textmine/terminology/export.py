@@ -13,7 +13,8 @@ from textmine.formats.tables.results import read_table
 from textmine.formats.terminologies.concepts import merged
 from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
 from textmine.options.base import takes
-from textmine.options.terminology import EQUIVALENTS, ExportOptions
+from textmine.options.export import EQUIVALENTS, ExportOptions
+from textmine.options.terminology import EnrichOptions
 from textmine.review.decisions import RESULT_COLUMNS, as_decisions, decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.terminology.additions import additions_to, concepts_named_in, synonym_groups
@@ -53,6 +54,22 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
         new_or_changed=len(additions) if options.terminology else None,
         min_score=None if options.decisions else options.min_score,
     )
+
+
+def write_back(
+    original: Terminology, frame: pd.DataFrame, decisions: pd.DataFrame | None, language: str, options: EnrichOptions
+) -> str | None:
+    """Write the terminology with the chosen rows of an enrichment, if the options ask for that."""
+    if (path := options.write_back) is None:
+        return None
+    if decisions is None:
+        links = above_score(as_links(frame), options.min_score or 0, is_enrichment=True)
+    else:
+        links = accepted_links(as_links(frame), decisions, is_enrichment=True)
+    additions, links = additions_to(original.concepts, links, language)
+    format = output_format(path, original)
+    write_terminology(original, additions, path, format=format, language=language, base_uri=options.base_uri)
+    return f"{len(links):,} rows to {path}"
 
 
 def _check_language(links: pd.DataFrame, original: Terminology, language: str) -> None:

@@ -8,7 +8,8 @@ import pandas as pd
 
 from textmine.corpus.selection import Selection
 from textmine.formats.terminologies.concepts import in_one_hierarchy
-from textmine.options.terminology import EQUIVALENTS, EnrichOptions
+from textmine.options.export import EQUIVALENTS
+from textmine.options.terminology import EnrichOptions
 from textmine.review.decisions import decisions_for, pair_keys
 from textmine.search.matching import find_passages
 from textmine.terminology.matching import Matching, Proposal
