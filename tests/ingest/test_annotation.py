@@ -90,10 +90,10 @@ def test_shards_and_workers_make_no_difference():
 @pytest.mark.parametrize(
     ("text", "advice"),
     [
-        (GERMAN, "--language de"),
-        ("Le gouvernement a décidé que les prix ne seront pas augmentés dans cette région.", "--language fr"),
-        ("Цены на нефть выросли после заседания.", "--language"),
-        ("今天的天气很好。", "--language"),
+        (GERMAN, "language de"),
+        ("Le gouvernement a décidé que les prix ne seront pas augmentés dans cette région.", "language fr"),
+        ("Цены на нефть выросли после заседания.", "language"),
+        ("今天的天气很好。", "language"),
     ],
 )
 def test_other_languages_are_not_tagged_as_english(text, advice):

@@ -2,12 +2,20 @@
 
 from dataclasses import dataclass
 
+from textmine.languages import language_of
+from textmine.languages.language import Language
+
 
 @dataclass(frozen=True)
 class Annotation:
     annotator: str  # built-in, tokenizer, conllu, tokens, or a spaCy pipeline's name and version
     language: str | None
     tagged: bool  # if not, every word has the tag X
+
+    @property
+    def traits(self) -> Language:
+        """What is known about the language."""
+        return language_of(self.language)
 
     @property
     def verbatim(self) -> bool:

@@ -14,19 +14,6 @@ from textmine.runtime.progress import log
 
 CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
-# English function words that bear a content tag. A list of bare spellings would also catch "back", "third" and "US".
-_FUNCTION_LEMMAS = {
-    "VERB": "be have do",
-    "ADJ": "other such own same many much more most few several less least",
-    "ADV": """
-        about again ago almost already also always anyway anywhere around as else elsewhere enough even ever
-        everywhere furthermore hence here how however indeed instead just least less maybe meanwhile more moreover
-        most much never nevertheless no not now often once only otherwise perhaps quite rather really so sometimes
-        somewhat somewhere still then there thereby therefore though thus too very when where why yet all both
-        either any etc etc. e.g. i.e. that this the but up down out off over in on
-    """,
-}
-
 
 def has_tag(vocabulary: Vocabulary, *tags: str) -> np.ndarray:
     return np.isin(vocabulary.pos, [TAG[tag] for tag in tags])
@@ -35,9 +22,9 @@ def has_tag(vocabulary: Vocabulary, *tags: str) -> np.ndarray:
 def function_words(vocabulary: Vocabulary, annotation: Annotation) -> np.ndarray:
     """The types that are function words although their tag does not say so."""
     found = vocabulary.stop.copy()
-    if annotation.tagged and annotation.language in ("en", None):
-        for tag, lemmas in _FUNCTION_LEMMAS.items():
-            found |= has_tag(vocabulary, tag) & is_among(vocabulary.lemma, lemmas.split())
+    if annotation.tagged:
+        for tag, lemmas in annotation.traits.function_lemmas.items():
+            found |= has_tag(vocabulary, tag) & is_among(vocabulary.lemma, lemmas)
     return found
 
 

@@ -56,7 +56,7 @@ def annotate(documents: list[Document], language: str | None, model: str | None)
 
 
 def _annotate_text(documents: list[Document], annotator: Annotator) -> tuple[Segments, Readings]:
-    language = annotator.pipeline.lang
+    language = annotator.annotation.traits
     segments = _tokenizer(annotator)([mark_paragraphs(plain_spelling(one.text), language) for one in documents])
     return segments, annotator(segments)
 

@@ -16,9 +16,10 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among, matches
 from textmine.corpus.shard import TAG
 from textmine.errors import InputError, OptionError
-from textmine.ingest.lemmas import lemmatize
 from textmine.ingest.segments import HAS_LETTER, HAS_LETTER_OR_DIGIT, Gap, Readings, Segments
 from textmine.ingest.tagger import CLASSES, Tagger
+from textmine.languages import language_of
+from textmine.languages.english_words import lemmatize
 
 _LONGEST_PASSAGE = 1000  # tokens; a pipeline's memory grows with them
 
@@ -45,7 +46,7 @@ def load_annotator(language: str | None, model: str | None) -> Annotator:
                 f"The model {model} is for '{annotator.pipeline.lang}', not '{language}'. Drop one option."
             )
         return annotator
-    return BuiltInAnnotator() if language in (None, "en") else UntaggedAnnotator(_blank_pipeline(language))
+    return BuiltInAnnotator() if language_of(language).has_tagger else UntaggedAnnotator(_blank_pipeline(language))
 
 
 def _blank_pipeline(language: str | None) -> Any:
@@ -136,8 +137,8 @@ class PipelineAnnotator:
         if not self.annotation.tagged:
             return _untagged(tokens.ravel(), forms, lemmas, self.pipeline)
         pos = np.array([TAG.get(NAMES.get(key, "X"), TAG["X"]) for key in distinct[:, 2].tolist()])
-        # English has a list of its own. Elsewhere spaCy's list decides, but only where tags cannot.
-        is_open = np.isin(pos, [TAG["ADV"], TAG["VERB"]]) & (self.pipeline.lang != "en")
+        # Where the language has no list of its own, spaCy's list decides, but only where tags cannot.
+        is_open = np.isin(pos, [TAG["ADV"], TAG["VERB"]]) & (not self.annotation.traits.function_lemmas)
         stop = is_open & is_among(lemmas, self.pipeline.Defaults.stop_words)
         return Readings.of(tokens.ravel(), form=forms, lemma=lemmas, pos=_agreeing_with_spelling(forms, pos), stop=stop)
 

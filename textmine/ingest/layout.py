@@ -1,16 +1,16 @@
 """Tell the line breaks that end a paragraph from those that only wrap a line."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from statistics import median
+
+from textmine.languages.language import Language
 
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n\s*")
 _LIST_ITEM = re.compile(r"(?:[-*+•·▪◦‣–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})\)|\d{1,2}(?:\.\d{1,2})*\.)\s")
 _TABLE_ROW = re.compile(r"\S *\t+ *\S|\|.*\|")
 _ENDS_SENTENCE = re.compile(r"""[.!?。！？]["')\]]*$""")
-_LEFT_OPEN = re.compile(r"(?:[,(]|\b(?:the|an?|of|and|or|to|in|on|for|with|by|at|from|that|Mrs?\.|Ms\.|Dr\.))$")
-_SENTENCE_OPENER = re.compile(r"(?:The|An?|This|These|It|In|On|At|After|When|There|We|He|She|They) [^\W\d]")
 _CUT_WORD = re.compile(r"([^\W\d_]+)-$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"\w+(?:-\w+)*")
@@ -19,10 +19,11 @@ _WIDEST_WRAP = 200  # longer lines were not wrapped by an editor or a typesetter
 _FULL_LINE = 0.8  # proportional type makes full lines differ in length
 
 
-def mark_paragraphs(text: str, language: str) -> str:
+def mark_paragraphs(text: str, language: Language) -> str:
     """Rewrite text so that each paragraph is one line.
 
-    >>> mark_paragraphs("Oil up\\nPrices rose in the\\nNorth Sea.\\n- Brent\\n\\nEnd", "en").splitlines()
+    >>> from textmine.languages.english import ENGLISH
+    >>> mark_paragraphs("Oil up\\nPrices rose in the\\nNorth Sea.\\n- Brent\\n\\nEnd", ENGLISH).splitlines()
     ['Oil up', 'Prices rose in the North Sea.', '- Brent', 'End']
     """
     if "\r" in text:
@@ -35,8 +36,9 @@ def mark_paragraphs(text: str, language: str) -> str:
 
 
 class _Layout:
-    def __init__(self, text: str, blocks: list[list[str]], language: str) -> None:
+    def __init__(self, text: str, blocks: list[list[str]], language: Language) -> None:
         self._text, self._language = text, language
+        self._left_open, self._opener = _patterns(language)
         breaks = [pair for lines in blocks for pair in pairwise(lines)]
         # A line that a sentence plainly runs over shows the width at which the document was wrapped.
         widths = [len(line) for line, following in breaks if _runs_on(line, following)]
@@ -54,21 +56,21 @@ class _Layout:
         return "".join(pieces) + lines[-1]
 
     def _is_wrap(self, line: str, following: str) -> bool:
-        left_open = _LEFT_OPEN.search(line[-8:]) is not None
+        left_open = self._left_open.search(line[-10:]) is not None
         if _LIST_ITEM.match(following) and not (left_open and following[0].isdigit()):
             return False
         if ("\t" in line or "|" in line) and _TABLE_ROW.search(line) and _TABLE_ROW.search(following):
             return False
         if left_open or _runs_on(line, following):
             return True
-        if _SENTENCE_OPENER.match(following) and not _ENDS_SENTENCE.search(line[-4:]) and _is_title(line):
+        if self._opener.match(following) and not _ENDS_SENTENCE.search(line[-4:]) and _is_title(line):
             return False
         return len(line) + 1 + len(following[:40].partition(" ")[0]) >= self._full
 
     def _mend(self, line: str, first: str, rest: str) -> str:
         """End a line whose last word goes on in the next: exam-ple loses its hyphen, well-known keeps it."""
         closed, hyphenated = (first + rest).lower(), f"{first}-{rest}".lower()
-        if rest in ("and", "or", "und", "oder") and not self._is_known(closed):
+        if rest in self._language.conjunctions and not self._is_known(closed):
             return line + " "
         if closed in self._words or hyphenated in self._words:
             return line if hyphenated in self._words else line[:-1]
@@ -84,8 +86,18 @@ class _Layout:
     def _is_known(self, word: str, zipf: float = 2.3) -> bool:
         import wordfreq
 
-        has_list = self._language in wordfreq.available_languages() and self._language not in ("ja", "ko", "zh")
-        return has_list and bool(wordfreq.zipf_frequency(word, self._language) >= zipf)
+        code = self._language.code
+        has_list = code in wordfreq.available_languages() and code not in ("ja", "ko", "zh")
+        return has_list and bool(wordfreq.zipf_frequency(word, code) >= zipf)
+
+
+@cache
+def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The end of a line that must go on, and the start of a line that opens a sentence."""
+    leading = (*language.articles, *language.conjunctions, *language.prepositions, *map(str.title, language.titles))
+    openers = (*language.sentence_openers, *map(str.title, language.articles))
+    ends, starts = ("|".join(map(re.escape, listed)) or "(?!)" for listed in (leading, openers))
+    return re.compile(rf"(?:[,(]|\b(?:{ends}))$"), re.compile(rf"(?:{starts}) [^\W\d]")
 
 
 def _is_title(line: str) -> bool:

@@ -5,20 +5,18 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import is_among, matches
 from textmine.ingest.segments import Gap, Segments
+from textmine.languages.language import Language
 
-_OPENERS = """
-    The This That These Those It Its He She They We I You There But However In If When As An His Her Their Our
-    Yet So For At On What Then After
-"""
 _MOST_CLOSERS = 4
 
 
-def mark_sentences(segments: Segments) -> None:
+def mark_sentences(segments: Segments, language: Language) -> None:
     """Raise `segments.gaps` where a sentence starts."""
     forms, tokens, gaps = segments.forms, segments.tokens, segments.gaps
+    lower = pc.utf8_lower(forms)
     is_stop = matches(forms, r"^[.!?。！？؟।]+$")
     # The tokenizer keeps the full stop of an abbreviation on its word. A title never ends a sentence.
-    is_abbreviation = matches(forms, r"\pL\.$") & ~matches(forms, r"^(?i:mrs?|ms|dr|prof|st|vs?|e\.g|i\.e|cf|\pL)\.$")
+    is_abbreviation = matches(forms, r"\pL\.$") & ~matches(forms, r"^\pL\.$") & ~is_among(lower, language.titles)
     is_closer = matches(forms, r"""^["')\]»«」』）]+$""") | is_stop
 
     stops = np.flatnonzero((is_stop | is_abbreviation)[tokens])
@@ -37,11 +35,11 @@ def mark_sentences(segments: Segments) -> None:
     is_full_stop = is_among(forms, ["."])[stop]
     # '"Why?" he asked', 'well... maybe', 'etc. and' and 'No. 5' go on; but some people never use capitals.
     trails_off = (nexts > stops + 1) | matches(forms, r"^\.\.")[stop]
-    is_clipped = matches(forms, r"^(?i:etc|nos?|ca|est|min|max|avg|sq|ft|oz|lbs?|hrs?|yrs?|bzw|usw)$")[before]
+    is_clipped = is_among(lower, language.clipped_words)[before]
     goes_on |= in_lower_case & (trails_off | (is_full_stop & after_short_word & is_clipped))
     goes_on |= with_digit & is_full_stop & after_short_word & (is_clipped | matches(forms, r"^\p{Lu}\p{Ll}*$")[before])
     # The number of a list item or a heading.
     goes_on |= (gaps[stops - 1] >= Gap.PARAGRAPH) & matches(forms, r"^(\d{1,2}(\.\d+)*|[IVX]+)$")[before]
 
-    ends = np.where(is_stop[stop], ~goes_on, is_among(forms, _OPENERS.split())[following])
+    ends = np.where(is_stop[stop], ~goes_on, is_among(forms, language.sentence_openers)[following])
     gaps[nexts[ends]] = np.maximum(gaps[nexts[ends]], Gap.SENTENCE)

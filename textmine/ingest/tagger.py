@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.ingest.lemmas import known_words
+from textmine.languages.english_words import known_words
 from textmine.options.corpus import TAGS
 
 # A class is a tag, and whether the word needs lemmatising.

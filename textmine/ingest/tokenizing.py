@@ -12,6 +12,7 @@ from textmine.corpus.arrays import expand_ranges, offsets_of
 from textmine.errors import InputError
 from textmine.ingest.segments import Gap, Segments, split_at_spaces
 from textmine.ingest.sentences import mark_sentences
+from textmine.languages import language_of
 
 # spaCy's rules take quadratic time on a stretch without spaces, so longer ones are cut.
 _LONGEST_STRETCH = 400
@@ -19,12 +20,6 @@ _LONGEST_STRETCH = 400
 _MOST_REMEMBERED = 300_000
 # It parts words at a dash only between letters, and would keep "Wait!--no" and "but--" whole.
 _LOOSE_DASHES = (r"""(^|[,;:.!?"')\]])(--+|—)()""", r"""()(--+|—)(["'(\[]|$)""")
-
-_ENGLISH_ABBREVIATIONS = """
-    al. approx. Approx. Art. Capt. cf. Cf. Col. Dept. dept. Eq. eq. esp. Fig. fig. Figs. figs. incl. Lt. pp. Ref. ref.
-    resp. Sec. Sgt. Sr. viz. Vol. vol. Ave. Blvd. mr. mrs. ms. dr. st. jr. inc. corp. ltd. u.s. u.k. MR. MRS. DR. ST.
-    INC. CORP. LTD. CO.
-"""
 
 
 class Tokenizer:
@@ -43,7 +38,7 @@ class Tokenizer:
         gaps[offsets_of(counts)[:-1]] = chunks.gaps
         starts = np.repeat(chunks.starts, counts) + piece_offsets[rows]
         segments = Segments(chunks.texts, pieces.dictionary, pieces.indices.to_numpy()[rows], starts, gaps)
-        mark_sentences(segments)
+        mark_sentences(segments, language_of(self._pipeline.lang))
         return segments
 
     def _split_chunks(self, chunks: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray, np.ndarray]:
@@ -76,8 +71,7 @@ def _adapted(pipeline: Any) -> Any:
     if not isinstance(original, SpacyTokenizer):
         return original
     rules = dict(original.rules or {})
-    if pipeline.lang == "en":
-        rules |= {short: [{"ORTH": short}] for short in _ENGLISH_ABBREVIATIONS.split()}
+    rules |= {short: [{"ORTH": short}] for short in language_of(pipeline.lang).abbreviations}
 
     def infixes(text: str) -> Iterator[re.Match[str]]:
         if original.infix_finditer and not text.isalpha():

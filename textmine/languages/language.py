@@ -1,0 +1,96 @@
+"""What can be known about a language. Every field has a default that is safe for a language we know nothing about."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+Words = tuple[str, ...]
+
+
+def words(listed: str) -> Words:
+    return tuple(listed.split())
+
+
+class Dictionary(Protocol):
+    """A language's words and their forms. All are in lower case, and tags are universal ones such as NOUN."""
+
+    def known_words(self, word_class: str) -> frozenset[str]: ...
+
+    def lemmatize(self, word: str, tag: str, inflected: bool) -> str: ...
+
+    def singular(self, word: str) -> str: ...
+
+    def inflections(self, word: str, tag: str) -> list[str]: ...
+
+    def word_family(self, word: str, tag: str) -> list[str]: ...
+
+    def opposites(self) -> list[list[str]]: ...
+
+
+@dataclass(frozen=True)
+class TermContext:
+    """Words whose part in a term depends on their neighbours. Single strings are regular expressions."""
+
+    links: str  # the function words that often link the parts of a term: burden of proof, type 2 diabetes, C/EBP
+    never: Words  # as spelled: words of time and of citation, which taggers take for nouns
+    determiners: Words
+    past_participle: str  # the collected trot
+    gerund: str
+    unmarked_plurals: Words
+    latin: Words  # in vitro
+    name_prefixes: Words  # al Qaeda, but not et al
+    names_or_pronouns: Words  # type I
+    nouns_or_adverbs: Words  # the lower back, but not go back
+    nouns_or_adjectives: Words  # back pain
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: str
+    name: str
+    has_tagger: bool = False  # the built-in one, whose tags the shipped rankers were fitted on
+    encoder: str | None = None  # the pretrained phrase encoder that suits, by its Hugging Face name
+
+    # Function words and sentences
+    function_lemmas: Mapping[str, Words] = field(default_factory=dict)  # by the content tag that they bear
+    articles: Words = ()
+    conjunctions: Words = ()  # "and", then "or"
+    prepositions: Words = ()
+    sentence_openers: Words = ()  # as spelled: after an abbreviation's full stop, these show a new sentence
+    abbreviations: Words = ()  # as spelled, beyond those that spaCy knows
+    titles: Words = ("dr.", "prof.", "st.", "vs.", "cf.")  # they lead up to a word, and so never end a sentence
+    clipped_words: Words = ("etc", "no", "ca", "min", "max")  # words that may or may not be abbreviations
+
+    # Spelling and inflection
+    dictionary: Dictionary | None = None  # with one, only nouns lose their inflection in a term
+    compound_endings: Words = ()  # inflections that lemmatizers leave on long compounds
+    regional_spellings: Mapping[str, str] = field(default_factory=dict)  # regular expressions, with replacements
+    optional_accents: bool = False  # café is cafe
+    possessive: str | None = None  # a regular expression, whose group is what follows the ending
+    wavering_spellings: Mapping[str, str] = field(default_factory=dict)  # replacements that make gray and grey equal
+
+    # Terms
+    head_first: bool = False  # énergie solaire, as against solar energy
+    closed_compounds: bool = False  # Sonnenenergie
+    noun_phrase: str | None = None  # a pattern of tags, where word order alone does not give it
+    term_context: TermContext | None = None
+    generic_words: Mapping[str, Words] = field(default_factory=dict)  # by tag: used on any subject, seldom in terms
+    ordinal: str | None = None  # a regular expression
+    forms_of_address: Words = ()  # as spelled: the first word of "Herr Präsident"
+    genitive: str | None = None  # the preposition by which the oil price is the price of oil
+    comparative_endings: Words = ()
+    not_a_kind: Words = ()  # after these, a phrase names no kind of its head
+
+    # Synonyms
+    # By kind. X is the first word of a pair and Y the second; "..." lets a list go on. Under "kinds", Y is a kind of X.
+    cues: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    series: Words = ()  # each lists the places of one series, the ordinals first; a slash joins the names of a place
+    converses: Words = ()  # the same for two sides of one affair, such as buyer and seller
+    ordinal_endings: Words = ()  # after digits
+    deriving_endings: Words = ()  # those that turn a word into one of another class
+
+    @property
+    def term_pattern(self) -> str:
+        """The tags of a term."""
+        by_order = "ADJ, ADJ? NOUN|PROPN+ ADJ* (ADP NOUN|PROPN ADJ*)?" if self.head_first else "ADJ, ADJ* NOUN|PROPN+"
+        return self.noun_phrase or by_order
