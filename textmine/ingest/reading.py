@@ -13,7 +13,9 @@ import pandas as pd
 
 from textmine.errors import InputError
 from textmine.formats.documents.document import Document
-from textmine.formats.documents.reading import InputFile, documents_from_frame, find_files, read_documents
+from textmine.formats.documents.finding import InputFile, find_files
+from textmine.formats.documents.readers import read_documents
+from textmine.formats.documents.rows import frame_documents
 from textmine.options.corpus import LoadOptions
 from textmine.runtime.executors import map_processes
 from textmine.runtime.progress import log
@@ -37,7 +39,7 @@ def read_source(source: Any, options: LoadOptions, passed_over: Counter[str]) ->
     if isinstance(source, pd.Series):
         source = source.to_frame("text")
     if isinstance(source, pd.DataFrame):
-        return documents_from_frame(source, options.text_column)
+        return frame_documents(source, options.text_column)
     if isinstance(source, Iterator) and (first := next(source, None)) is not None:
         source = chain([first], source) if isinstance(first, Document) else [first, *source]
     if paths := as_paths(source):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from textmine.errors import InputError, OptionError
 from textmine.formats.tables import results as tables
-from textmine.formats.tables import workbook
+from textmine.formats.tables import xlsx
 from textmine.formats.tables.cells import split_items, unguarded
 from textmine.formats.tables.results import TABLE_SUFFIXES, as_text, read_table, write_csv, write_table
 from textmine.formats.tables.wordlists import read_lexicon, read_word_list
@@ -95,7 +95,7 @@ def test_a_spreadsheet_gets_text_and_numbers_but_no_formula(tmp_path):
 
 
 def test_too_many_rows_for_a_sheet_leave_the_earlier_file_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_ROWS", 1)
+    monkeypatch.setattr(xlsx, "MAX_ROWS", 1)
     write_table(pd.DataFrame({"term": ["a"]}), tmp_path / "a.xlsx")
     with pytest.raises(OptionError, match="at most 1 rows"):
         write_table(pd.DataFrame({"term": ["b", "c"]}), tmp_path / "a.xlsx")

@@ -135,8 +135,6 @@ def _walk(path: Path, options: FileOptions, passed: Counter[str], seen: set[str]
     else:
         if path.suffix.lower() == ".zip":
             with suppress(InputError):  # reading it will say what is wrong, or skip it
-                members = zip_members(Source.of(path))
-                passed.update(
-                    filter(None, (reason_to_pass_over(name, options, in_archive=True) for name, _ in members))
-                )
+                names = [name for name, _ in zip_members(Source.of(path))]
+                passed.update(filter(None, (reason_to_pass_over(name, options, in_archive=True) for name in names)))
         yield path

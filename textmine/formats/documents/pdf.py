@@ -9,7 +9,7 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
-from textmine.formats.documents.page_layout import Line, running_text
+from textmine.formats.documents.pdf_layout import Line, running_text
 from textmine.formats.source import Source
 
 _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe

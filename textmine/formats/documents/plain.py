@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from textmine.formats.documents.document import Document
 from textmine.formats.source import Source
@@ -32,20 +33,14 @@ def line_documents(source: Source, name: str) -> Iterator[Document]:
 
 def token_documents(source: Source, name: str) -> Iterator[Document]:
     """A sentence a line; an empty line ends a document. Later documents are named by their first line."""
-    lines: list[str] = []
-    start, size, is_first = 1, 0, True
-    for number, line in enumerate(text_lines(source), 1):
-        if not line.isspace():
+    runs = groupby(enumerate(text_lines(source), 1), lambda numbered: numbered[1].isspace())
+    for place, run in enumerate(run for is_empty, run in runs if not is_empty):
+        lines, size = [], 0
+        for number, line in run:
             lines.append(line)
             size += len(line)
-            source.check_size(size, start, "An empty line ends a document: add some.")
-            continue
-        if lines:
-            yield Document("".join(lines), name if is_first else f"{name}:{start}", kind="tokens")
-            is_first = False
-        lines, start, size = [], number + 1, 0
-    if lines:
-        yield Document("".join(lines), name if is_first else f"{name}:{start}", kind="tokens")
+            source.check_size(size, number, "An empty line ends a document: add some.")
+        yield Document("".join(lines), f"{name}:{number - len(lines) + 1}" if place else name, kind="tokens")
 
 
 def conllu_documents(source: Source, name: str) -> Iterator[Document]:

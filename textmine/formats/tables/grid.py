@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
@@ -10,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+from textmine.errors import InputError
 from textmine.formats.archives import load_package
 from textmine.formats.source import MAX_DOCUMENT_SIZE, Source
 from textmine.formats.tables.cells import unguarded
@@ -19,6 +21,7 @@ Row = tuple[int, list[str]]  # the line or row number that an editor shows, and 
 _HEAD = 50  # rows from which the layout is told
 _DELIMITERS = ",;\t"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
+_CSV_LIMIT_LOCK = threading.Lock()
 
 
 def column_key(name: object) -> str:
@@ -55,12 +58,10 @@ def cell_text(value: Any) -> str:
 
 def find_delimiter(source: Source, usual: str, expected: Collection[str]) -> str:
     """`usual` is the delimiter that the file's extension promises. It wins unless another fits better."""
-    csv.field_size_limit(MAX_DOCUMENT_SIZE)
     head = list(islice(text_lines(source), 4 * _HEAD))
     if head and (declared := _EXCEL_HINT.fullmatch(head[0])):
         return declared[1]
-    with source.parsing("CSV"):
-        return max(usual + _DELIMITERS, key=lambda delimiter: _fit(head, delimiter, expected))
+    return max(usual + _DELIMITERS, key=lambda one: _fit(_csv_rows(source, head, delimiter=one), expected))
 
 
 def delimited_rows(source: Source, usual: str, expected: Collection[str] = ()) -> Iterator[Row]:
@@ -68,30 +69,36 @@ def delimited_rows(source: Source, usual: str, expected: Collection[str] = ()) -
     delimiter = find_delimiter(source, usual, expected)
     # Spreadsheets quote the cells of a TSV file; most programs do not, and then a quotation mark is text.
     quoted = delimiter != "\t" or _is_well_quoted(source)
-    reader = csv.reader(
-        text_lines(source),
-        delimiter=delimiter,
-        strict=True,
-        skipinitialspace=True,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-    )
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            source.check_size(MAX_DOCUMENT_SIZE + 1, line)
-        raise source.error(
-            "a quoted cell is not closed where it should be. Close it, and double any quotation mark inside it.", line
-        ) from None
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    for line, cells in _csv_rows(source, text_lines(source), delimiter=delimiter, quoting=quoting, strict=True):
+        if any(map(str.strip, cells)) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
+            yield line, cells
 
 
-def _fit(head: list[str], delimiter: str, expected: Collection[str]) -> tuple[bool, float]:
-    """Whether this delimiter lays bare a known header, and the share of rows that it cuts into equally many cells."""
-    rows = [cells for cells in csv.reader(head, delimiter=delimiter) if any(cells)]
+def _csv_rows(source: Source, lines: Iterable[str], **dialect: Any) -> Iterator[Row]:
+    """The csv module's limit on a cell is short and belongs to the whole process, so it is lifted a row at a time."""
+    reader = csv.reader(lines, skipinitialspace=True, **dialect)
+    while True:
+        line = reader.line_num + 1
+        with _CSV_LIMIT_LOCK:
+            usual_limit = csv.field_size_limit(MAX_DOCUMENT_SIZE)
+            try:
+                cells = next(reader, None)
+            except csv.Error as error:
+                if "field limit" in str(error):
+                    source.check_size(MAX_DOCUMENT_SIZE + 1, line)
+                advice = "Close it, and double any quotation mark inside it."
+                raise source.error(f"a quoted cell is not closed where it should be. {advice}", line) from None
+            finally:
+                csv.field_size_limit(usual_limit)
+        if cells is None:
+            return
+        yield line, cells
+
+
+def _fit(head: Iterable[Row], expected: Collection[str]) -> tuple[bool, float]:
+    """Whether a delimiter lays bare a known header, and the share of rows that it cuts into equally many cells."""
+    rows = [cells for _, cells in head if any(cells)]
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     header = next((cells for cells in rows if len(cells) > 1), [])
     known = any(column_key(cell) in expected for cell in header)
@@ -102,8 +109,8 @@ def _fit(head: list[str], delimiter: str, expected: Collection[str]) -> tuple[bo
 
 def _is_well_quoted(source: Source) -> bool:
     try:
-        deque(csv.reader(text_lines(source), delimiter="\t", strict=True, skipinitialspace=True), maxlen=0)
-    except csv.Error:
+        deque(_csv_rows(source, text_lines(source), delimiter="\t", strict=True), maxlen=0)
+    except InputError:
         return False
     return True
 

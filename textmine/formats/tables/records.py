@@ -3,11 +3,14 @@
 import io
 import json
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import Row, delimited_rows, sheets, split_header
 from textmine.formats.text import text_lines, whole_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Record = tuple[int, dict[str, Any]]  # the line or row number, and the values
 
@@ -44,7 +47,8 @@ def json_lines_records(source: Source) -> Iterator[Record]:
 
 def json_records(source: Source) -> Iterator[Record]:
     """The records of a JSON file, which may be JSON Lines under another name."""
-    if _is_json_lines(source):
+    lines = (line.strip() for line in text_lines(source) if not line.isspace())
+    if (first := next(lines, "")).startswith("{") and first.endswith("}") and next(lines, "").startswith("{"):
         yield from json_lines_records(source)
         return
     text = whole_text(source, advice="Save it as JSON Lines, which can be of any size.")
@@ -85,12 +89,6 @@ def _are_columns(values: list[Any]) -> bool:
 def _are_alike(values: list[Any]) -> bool:
     """Several objects with the same keys are records, each under its name."""
     return len(values) > 1 and all(isinstance(value, dict) and value.keys() == values[0].keys() for value in values)
-
-
-def _is_json_lines(source: Source) -> bool:
-    lines = (line.strip() for line in text_lines(source) if not line.isspace())
-    first = next(lines, "")
-    return first.startswith("{") and first.endswith("}") and next(lines, "").startswith("{")
 
 
 def _parse_json(source: Source, text: str, line: int | None = None) -> Any:
@@ -136,3 +134,11 @@ def parquet_records(source: Source) -> Iterator[Record]:
         seekable = stream if isinstance(stream, io.BufferedReader) else io.BytesIO(source.load())
         batches = pq.ParquetFile(seekable, buffer_size=1 << 20, pre_buffer=False).iter_batches(1024, use_threads=False)
         yield from enumerate((flattened(record) for batch in batches for record in batch.to_pylist()), 1)
+
+
+def frame_records(frame: "pd.DataFrame") -> Iterator[Record]:
+    names = [str(name) for name in frame.columns]
+    for start in range(0, len(frame), 10_000):
+        part = frame.iloc[start : start + 10_000].astype(object)
+        for label, *values in part.where(part.notna(), None).itertuples(name=None):
+            yield label, dict(zip(names, values, strict=True))

@@ -8,11 +8,11 @@ from typing import IO
 import pandas as pd
 import pyarrow as pa
 
-from textmine.errors import InputError, OptionError
+from textmine.errors import OptionError
 from textmine.formats.source import Source
 from textmine.formats.tables import cells
 from textmine.formats.tables.grid import cell_text, column_key, grids, split_header
-from textmine.formats.tables.records import json_lines_records, json_records
+from textmine.formats.tables.records import tables_in
 from textmine.runtime.files import atomic_file
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
@@ -31,7 +31,7 @@ def write_table(frame: pd.DataFrame, path: str | Path) -> None:
 
             pq.write_table(_to_arrow(frame), stream, compression="zstd")
         elif suffix == ".xlsx":
-            from textmine.formats.tables.workbook import write_workbook
+            from textmine.formats.tables.xlsx import write_workbook
 
             write_workbook(_to_arrow(frame), stream, path)
         elif suffix == ".jsonl":
@@ -84,44 +84,29 @@ def read_table(path: str | Path, *, expected: Collection[str] = (), required: Se
     source = Source.of(path)
     names = {column_key(name): name for name in (*expected, *required)}
     suffix = Path(path).suffix.lower()
-    if suffix == ".parquet":
-        frame = _read_parquet(source)
-    elif suffix in (".jsonl", ".json"):
-        records = dict((json_lines_records if suffix == ".jsonl" else json_records)(source))
-        rows = [{key: _json_cell(value) for key, value in record.items()} for record in records.values()]
+    if suffix in (".jsonl", ".json", ".parquet"):
+        records = {number: record for _, table in tables_in(source, suffix[1:], ()) for number, record in table}
+        rows = [{key: _as_cell(value) for key, value in record.items()} for record in records.values()]
         frame = pd.DataFrame(rows, index=list(records), columns=None if rows else list(required), dtype="str")
         frame = frame.fillna("")
     else:
-        frame = _read_grid(Path(path), names)
+        tables = [split_header(source, rows, names) for _, rows in grids(Path(path), names)] or [([], iter([]))]
+        header, body = max(tables, key=lambda table: sum(column_key(name) in names for name in table[0]))
+        stripped = {number: [cell.strip() for cell in row] for number, row in body}
+        frame = pd.DataFrame(list(stripped.values()), index=list(stripped), columns=header, dtype="str")
     renamed = {column: names[column_key(column)] for column in frame if column_key(column) in names}
     if len(set(renamed.values())) < len(renamed):
         raise source.error(f"two of the columns {', '.join(renamed)} have the same name. Rename one.")
     frame = frame.rename(columns=renamed)
     if missing := [name for name in required if name not in frame]:
-        raise InputError(
-            f"Cannot read {path}: it has no column '{missing[0]}'. Add one, with that name in the header row. "
+        raise source.error(
+            f"it has no column '{missing[0]}'. Add one, with that name in the header row. "
             f"Its columns are: {', '.join(frame.columns) or 'none'}."
         )
     return frame
 
 
-def _json_cell(value: object) -> str:
+def _as_cell(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return cells.join_items(value)
     return cell_text(value)
-
-
-def _read_parquet(source: Source) -> pd.DataFrame:
-    import pyarrow.parquet as pq
-
-    with source.parsing("Parquet"), source.open() as stream:
-        table = pq.ParquetFile(stream).read()
-        texts = [cells.readable(column.combine_chunks()) for column in table.columns]
-    return pa.table(texts, names=table.column_names).to_pandas().set_axis(range(1, len(table) + 1))
-
-
-def _read_grid(path: Path, expected: Collection[str]) -> pd.DataFrame:
-    tables = [split_header(Source.of(path), rows, expected) for _, rows in grids(path, expected)] or [([], iter([]))]
-    header, body = max(tables, key=lambda table: sum(column_key(name) in expected for name in table[0]))
-    rows = {number: [cell.strip() for cell in row] for number, row in body}
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype="str")

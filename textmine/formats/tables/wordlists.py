@@ -1,29 +1,21 @@
 """Stop lists, phrase lists and lexicons."""
 
 import re
-import unicodedata
 from pathlib import Path
+
+import pandas as pd
 
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import split_items
 from textmine.formats.tables.grid import column_key, grids, header_position
 from textmine.formats.tables.results import TABLE_SUFFIXES, read_table
 from textmine.formats.terminologies.files import list_entries, read_list_text, read_terminology
+from textmine.languages.typography import plain_spelling
 
 _LIST_MARK = re.compile(r" ?(?:;|(?<!\d),|,(?!\d)) ?")
 _LONGEST_PHRASE = 6  # words
-_ENTRY_COLUMNS = (
-    "phrase",
-    "variant",
-    "term",
-    "word",
-    "stopword",
-    "stop word",
-    "phrases",
-    "terms",
-    "words",
-    "stopwords",
-)
+_ENTRY_KEYS = ("phrase", "variant", "term", "word", "stopword", "stop word", "phrases", "terms", "words", "stopwords")
+_COLUMNS = (*_ENTRY_KEYS, "concept", "variants")
 
 
 def read_word_list(path: str | Path) -> list[str]:
@@ -34,7 +26,7 @@ def read_word_list(path: str | Path) -> list[str]:
     elif (bare := _bare_list(path)) is not None:
         entries = bare
     else:
-        entries = [entry for entry, _ in _table_entries(path)]
+        entries = [entry for entry, _ in _table_entries(path, read_table(path, expected=_COLUMNS))]
     return list(dict.fromkeys(filter(None, entries)))
 
 
@@ -50,9 +42,12 @@ def _text_entries(text: str) -> list[str]:
 def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
     """Each label of a terminology with its concept's name; the first concept wins. No `language` means all."""
     path = Path(path)
+    table = read_table(path, expected=_COLUMNS) if path.suffix.lower() in TABLE_SUFFIXES else pd.DataFrame()
+    # Beside a column of phrases, a concept may be a category, and so is not itself a phrase.
+    is_mapping = "concept" in table and not set(table).isdisjoint(_ENTRY_KEYS)
     groups = []
-    if path.suffix.lower() in (".jsonl", ".parquet") or _is_mapping(path):
-        groups = [(concept or entry, [entry]) for entry, concept in _table_entries(path, with_variants=True)]
+    if is_mapping or path.suffix.lower() in (".jsonl", ".parquet"):
+        groups = [(concept or entry, [entry]) for entry, concept in _table_entries(path, table, with_variants=True)]
     else:
         for concept in read_terminology(path, language).concepts:
             labels = concept.labels_in(language) if language else concept.labels
@@ -60,24 +55,13 @@ def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
     lexicon: dict[str, str] = {}
     for name, variants in groups:
         for variant in filter(None, variants):
-            lexicon.setdefault(variant, " ".join(unicodedata.normalize("NFC", name).split()))  # or it is two items
+            lexicon.setdefault(variant, " ".join(plain_spelling(name).split()))  # or it is two items
     return lexicon
 
 
-def _is_mapping(path: Path) -> bool:
-    """Whether a table gives each phrase its concept. That may be a category, and so is not itself a phrase."""
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        return False
-    columns = set(read_table(path, expected=(*_ENTRY_COLUMNS, "concept")))
-    return "concept" in columns and not columns.isdisjoint(_ENTRY_COLUMNS)
-
-
-def _table_entries(path: Path, with_variants: bool = False) -> list[tuple[str, str]]:
-    table = read_table(path, expected=(*_ENTRY_COLUMNS, "concept", "variants"))
-    column = next((name for name in _ENTRY_COLUMNS if name in table), None)
-    if column is None:
-        if not len(table):
-            return []
+def _table_entries(path: Path, table: pd.DataFrame, with_variants: bool = False) -> list[tuple[str, str]]:
+    column = next((name for name in _ENTRY_KEYS if name in table), None)
+    if column is None and len(table):
         raise Source.of(path).error(
             f"it needs a column named phrase, variant, term or word. Its columns are: {', '.join(table.columns)}."
         )
@@ -92,9 +76,9 @@ def _bare_list(path: Path) -> list[str] | None:
     """The cells of a table with one column or one row and no header, or None for any other table."""
     if path.suffix.lower() in (".jsonl", ".parquet"):
         return None
-    rows = next((rows for _, rows in grids(path, _ENTRY_COLUMNS)), [])
+    rows = next((rows for _, rows in grids(path, _ENTRY_KEYS)), [])
     filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
-    if rows and any(column_key(cell) in _ENTRY_COLUMNS for cell in filled[header_position(rows, _ENTRY_COLUMNS)]):
+    if rows and any(column_key(cell) in _ENTRY_KEYS for cell in filled[header_position(rows, _ENTRY_KEYS)]):
         return None
     if len(filled) > 1 and any(len(cells) > 1 for cells in filled):
         return None

@@ -1,32 +1,24 @@
-"""From files and DataFrames to documents."""
+"""From a file to its documents, by the reader of its format."""
 
 from collections.abc import Iterator
 from importlib import import_module
-from itertools import chain, islice
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
 from textmine.errors import InputError
 from textmine.formats.archives import gunzipped, zip_members
-from textmine.formats.documents.columns import SAMPLE_ROWS, find_text_column, record_documents, table_documents
 from textmine.formats.documents.document import Document
-from textmine.formats.documents.finding import FoundFiles, InputFile, find_files, format_of, reason_to_pass_over
+from textmine.formats.documents.finding import InputFile, format_of, reason_to_pass_over
 from textmine.formats.documents.plain import conllu_documents, line_documents, token_documents
+from textmine.formats.documents.rows import table_documents
 from textmine.formats.source import Source
-from textmine.formats.tables.records import Record
 from textmine.options.reading import FileOptions
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-__all__ = ["FoundFiles", "InputFile", "documents_from_frame", "find_files", "read_documents"]
 
 # Formats that hold one document, with the module and function that give its text. Each is imported when first met.
 _WHOLE_FILE = {
     "txt": ("plain", "plain_text"),
     "md": ("markup", "markdown_text"),
     "html": ("markup", "html_text"),
-    "docx": ("word", "docx_text"),
+    "docx": ("office", "docx_text"),
     "pdf": ("pdf", "pdf_text"),
 }
 _CUT_AT_LINES = {"lines": line_documents, "tokens": token_documents, "conllu": conllu_documents}
@@ -69,19 +61,3 @@ def _read(source: Source, name: str, top_folder: str, options: FileOptions) -> I
     for document in documents:
         source.check_size(len(document.text))
         yield Document(document.text, document.name, {**place, **document.metadata}, document.kind)
-
-
-def documents_from_frame(frame: "pd.DataFrame", text_column: str | None = None) -> Iterator[Document]:
-    """A document for each row that has text, named by its id column or else its index label."""
-    records = _frame_records(frame)
-    if sample := list(islice(records, SAMPLE_ROWS)):
-        column = find_text_column("the DataFrame", sample, text_column)
-        yield from record_documents("the DataFrame", chain(sample, records), column, "", {})
-
-
-def _frame_records(frame: "pd.DataFrame") -> Iterator[Record]:
-    names = [str(name) for name in frame.columns]
-    for start in range(0, len(frame), 10_000):
-        part = frame.iloc[start : start + 10_000].astype(object)
-        for label, *values in part.where(part.notna(), None).itertuples(name=None):
-            yield label, dict(zip(names, values, strict=True))

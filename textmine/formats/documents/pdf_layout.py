@@ -62,7 +62,7 @@ def _headers_and_footers(pages: list[list[Line]], leading: float) -> set[Line]:
         found |= _recurring([edge for edge in edges if edge], leading) | _numbered(edges, leading)
     if 2 * sum(len(line.text) for line in found) < sum(len(line.text) for page in pages for line in page):
         return found
-    # Most of the text recurs, as in a form letter, so recurring is no sign. Sentences stay.
+    # Most of the text recurs, as in a form letter, so recurring proves nothing. Sentences stay.
     return {line for line in found if len(line.text.split()) <= 8 and not line.text.endswith(".")}
 
 
@@ -91,7 +91,7 @@ def _recurring(edges: list[list[Line]], leading: float) -> set[Line]:
         run = 0
         while run < len(edge) and (pages_with[_pattern(edge[run])] >= enough or _PAGE_NUMBER.fullmatch(edge[run].text)):
             run += 1
-        # White space parts a header from the body. Without that sign, it must be on most pages.
+        # White space parts a header from the body. Without a gap, it must be on most pages.
         gaps = [depth for depth, pair in enumerate(pairwise(edge[: run + 1]), 1) if _are_apart(*pair, leading)]
         if gaps:
             found.update(line for line in edge[: gaps[-1]] if not _is_prose(line, edge))

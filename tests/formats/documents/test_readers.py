@@ -1,3 +1,4 @@
+import csv
 import gzip
 import io
 import json
@@ -12,7 +13,9 @@ from docx.oxml import parse_xml
 
 from textmine.errors import InputError, OptionError
 from textmine.formats import archives, source
-from textmine.formats.documents.reading import documents_from_frame, find_files, read_documents
+from textmine.formats.documents.finding import find_files
+from textmine.formats.documents.readers import read_documents
+from textmine.formats.documents.rows import frame_documents
 from textmine.options.reading import FileOptions
 
 TEXTS = ["Café prices rose, said the “trader”.", "null", "Crude oil fell; nobody was surprised."]
@@ -93,14 +96,14 @@ def test_every_way_to_save_a_table_gives_the_same_documents(save, name):
 
 def test_a_frame_gives_the_same_documents_and_missing_text_gives_none():
     frame = pd.concat([FRAME, pd.DataFrame({"id": ["d"], "text": [None]})])
-    documents = list(documents_from_frame(frame))
+    documents = list(frame_documents(frame))
     assert [(document.name, document.text) for document in documents] == list(zip("abc", TEXTS, strict=True))
     assert documents[0].metadata == {"id": "a", "year": "2020"}
 
 
 def test_another_encoding_is_named_and_never_guessed(save):
     path = save("legacy.csv", CSV.encode("cp1252"))
-    with pytest.raises(InputError, match=r"legacy\.csv, line 2: it is not UTF-8.*--encoding cp1252"):
+    with pytest.raises(InputError, match=r"legacy\.csv, line 2: it is not UTF-8.*encoding cp1252"):
         read(path)
     assert texts(path, encoding="windows-1252") == TEXTS
     assert texts(save("marked.csv", CSV.encode("utf-8-sig")), encoding="cp1252") == TEXTS
@@ -123,8 +126,8 @@ def test_characters_and_line_ends_survive_the_border_between_chunks(save, monkey
         ("a.txt", "text".encode("utf-16-le"), "NUL bytes"),
         ("a.csv", 'id,text\n1,"never closed\n2,more\n', "line 2: a quoted cell"),
         ("a.csv", "id,text\n1,fine\n2,fine\n3,one, two\n", "line 4: the row has 3 cells"),
-        ("a.csv", "title,summary\nOil is up today,It rose a lot\n", "--text-column.*title, summary"),
-        ("a.csv", "The first of the documents is here.\nAnd this is the second.\n", "--format lines"),
+        ("a.csv", "title,summary\nOil is up today,It rose a lot\n", "text_column.*title, summary"),
+        ("a.csv", "The first of the documents is here.\nAnd this is the second.\n", "format lines"),
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2: it is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n{"txet": "b"}\n', "line 2: the record has no 'text'"),
         ("a.jsonl", '[{"text": "a"}]', r"Rename it to \.json"),
@@ -336,4 +339,10 @@ def test_a_page_is_not_lost_to_its_wrappers_name_or_a_false_declaration(save):
 
 def test_a_column_of_bytes_must_be_utf_8():
     with pytest.raises(InputError, match="row 1: 'text' holds bytes that are not UTF-8"):
-        list(documents_from_frame(pd.DataFrame({"text": ["Café".encode(), "Café".encode("cp1252")]})))
+        list(frame_documents(pd.DataFrame({"text": ["Café".encode(), "Café".encode("cp1252")]})))
+
+
+def test_a_long_cell_is_read_and_the_limit_of_the_csv_module_stays(save):
+    limit = csv.field_size_limit()
+    assert texts(save("a.csv", f"text\n{'a' * (limit + 1)}\n")) == ["a" * (limit + 1)]
+    assert csv.field_size_limit() == limit
