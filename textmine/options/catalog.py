@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from textmine.options import layouts
 from textmine.options.base import Options
 
 
@@ -29,6 +30,7 @@ class Command:
 class Analysis(Command):
     """A command that takes a corpus and gives a table."""
 
+    layout: layouts.Layout
     saves: tuple[str, ...] = ()  # suffixes that the result's own `save` method writes
     draws: str | None = None  # the function, as module.name under textmine.plots, that saves its picture
     fills_folder: bool = False  # whether an output without a suffix is a folder of files, which `draws` writes
@@ -41,28 +43,48 @@ ANALYSES = {
         "find_synonyms",
         "synonyms.SynonymOptions",
         "Find words and phrases that mean the same.",
+        layouts.SYNONYMS,
         preview=("term", "synonym", "pos", "score", "relation"),
         has_pairs=True,
     ),
     "terms": Analysis(
-        "extract_terms", "terms.TermOptions", "Extract the terms of a domain.", preview=("term", "score", "count")
+        "extract_terms",
+        "terms.TermOptions",
+        "Extract the terms of a domain.",
+        layouts.TERMS,
+        preview=("term", "score", "count"),
     ),
     "collocations": Analysis(
-        "find_collocations", "phrases.CollocationOptions", "Find phrases that are more than chance."
+        "find_collocations",
+        "phrases.CollocationOptions",
+        "Find phrases that are more than chance.",
+        layouts.COLLOCATIONS,
     ),
-    "itemsets": Analysis("mine_itemsets", "patterns.ItemsetOptions", "Mine sets of words that often occur together."),
-    "rules": Analysis("mine_rules", "patterns.RuleOptions", "Mine association rules between words."),
-    "sequences": Analysis("mine_sequences", "sequences.SequenceOptions", "Mine words that often follow one another."),
+    "itemsets": Analysis(
+        "mine_itemsets", "patterns.ItemsetOptions", "Mine sets of words that often occur together.", layouts.ITEMSETS
+    ),
+    "rules": Analysis("mine_rules", "patterns.RuleOptions", "Mine association rules between words.", layouts.RULES),
+    "sequences": Analysis(
+        "mine_sequences", "sequences.SequenceOptions", "Mine words that often follow one another.", layouts.SEQUENCES
+    ),
     "cooccur": Analysis(
-        "count_cooccurrences", "cooccurrence.CooccurrenceOptions", "Count which words occur near which."
+        "count_cooccurrences",
+        "cooccurrence.CooccurrenceOptions",
+        "Count which words occur near which.",
+        layouts.COOCCURRENCES,
     ),
     "vectors": Analysis(
-        "embed_words", "cooccurrence.VectorOptions", "Make word vectors from co-occurrences.", saves=(".txt", ".vec")
+        "embed_words",
+        "cooccurrence.VectorOptions",
+        "Make word vectors from co-occurrences.",
+        layouts.VECTORS,
+        saves=(".txt", ".vec"),
     ),
     "network": Analysis(
         "analyze_network",
         "network.NetworkOptions",
         "Analyse the word network: clusters, centrality.",
+        layouts.NETWORK,
         saves=(".graphml",),
         draws="pictures.save_network",
         fills_folder=True,
@@ -71,10 +93,16 @@ ANALYSES = {
         "enrich_terminology",
         "terminology.EnrichOptions",
         "Propose additions to a terminology.",
+        layouts.ENRICHMENT,
         preview=("concept", "candidate", "relation", "score"),
         has_pairs=True,
     ),
-    "kwic": Analysis("concordance", "concordance.ConcordanceOptions", "Show the sentences behind a word or word set."),
+    "kwic": Analysis(
+        "concordance",
+        "concordance.ConcordanceOptions",
+        "Show the sentences behind a word or word set.",
+        layouts.CONCORDANCE,
+    ),
 }
 INDEX = Command(
     "index_corpus", "corpus.IndexOptions", "Annotate documents once and save them, for any command to read."

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
@@ -15,13 +15,13 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.options.corpus import SelectionOptions
 from textmine.options.export import EQUIVALENTS
+from textmine.options.layouts import Layout
 from textmine.report.parallels import Passage, find_parallels
 from textmine.search.matching import Phrase, find_passages, resolve
 
 SENTENCES = 3  # for each word or pattern
 _CHOICE = 10  # sentences from which they are chosen
 _READABLE = range(30, 220)  # characters
-_PAIRED = ("synonyms", "enrich")
 _LONGEST, _LEAD = 700, 200  # bytes of a sentence, and of what precedes the first mark in one that is cut
 
 
@@ -93,32 +93,28 @@ def _neighbours(row: dict[str, Any], options: Any) -> list[Group]:
     return [Group(" + ".join(pair), tuple(Query(order, options.window - 1) for order in orders))]
 
 
-_GROUPS: dict[str, Callable[[dict[str, Any], Any], list[Group]]] = {
-    "synonyms": lambda row, _: _apart(row, "term", "synonym"),
-    "enrich": _proposal,
-    "terms": _term,
-    "collocations": _collocation,
-    "itemsets": lambda row, _: _together(list(row["items"]), " + "),
-    "rules": lambda row, _: _together([*row["antecedent"], *row["consequent"]], " + "),
-    "sequences": _sequence,
-    "cooccur": _neighbours,
-    "vectors": lambda row, _: _apart(row, "word"),
-    "network": lambda row, _: _apart(row, "word"),
-}
+def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[Group]:
+    match layout.evidence:
+        case "apart":
+            return _apart(row, *(name for name in layout.subject if name in row))
+        case "together":
+            return _together([word for name in layout.subject for word in row[name]], " + ")
+    finders = {"proposal": _proposal, "term": _term, "phrase": _collocation, "sequence": _sequence, "near": _neighbours}
+    return finders[str(layout.evidence)](row, options)
 
 
-def examples_of(command: str, frame: pd.DataFrame, options: Any, corpus: Corpus) -> dict[str, Any] | None:
+def examples_of(layout: Layout, frame: pd.DataFrame, options: Any, corpus: Corpus) -> dict[str, Any] | None:
     """Three lists. A row holds numbers of groups; a group is a heading with sentences' numbers and their marks.
 
     A sentence is its document and text. Marks are starts and ends in bytes. All are numbered by first use.
     The group without a heading holds a pair's parallel sentences, two by two.
     """
-    if command not in _GROUPS or frame.empty:
+    if layout.evidence is None or frame.empty:
         return None
-    wanted = [_GROUPS[command](row, options) for row in frame.to_dict("records")]
-    selection = _TagSelection(corpus, _scope(command, options), by_pos="pos" in frame and command in _PAIRED)
+    wanted = [_groups_of(row, layout, options) for row in frame.to_dict("records")]
+    selection = _TagSelection(corpus, _scope(layout, options), by_pos="pos" in frame and len(layout.subject) > 1)
     passages = _find(selection, list(dict.fromkeys(query for row in wanted for one in row for query in one.queries)))
-    parallels = _parallels(selection, wanted) if command in _PAIRED else {}
+    parallels = _parallels(selection, wanted) if layout.reviewed else {}
     sentences: dict[tuple[str, str], int] = {}
     groups: list[Any] = []
     numbers: dict[Group, int] = {}
@@ -160,9 +156,9 @@ def first_examples(examples: dict[str, Any] | None, count: int) -> dict[str, Any
     return {"rows": rows, "groups": groups, "sentences": examples["sentences"][: last + 1]}
 
 
-def _scope(command: str, options: Any) -> SelectionOptions:
+def _scope(layout: Layout, options: Any) -> SelectionOptions:
     """The analysis's own selection. Where words need not share a unit, any sentence that holds them is an example."""
-    shares_unit = command in ("itemsets", "rules", "cooccur") or getattr(options, "step", None) == "word"
+    shares_unit = layout.evidence in ("together", "near") or getattr(options, "step", None) == "word"
     changes = {} if shares_unit else {"unit": None}
     return SelectionOptions.taken_from(options, window=getattr(options, "window", None) or None, **changes)
 

@@ -15,31 +15,14 @@ import pyarrow.compute as pc
 
 from textmine.corpus.corpus import Corpus
 from textmine.options.base import Options
+from textmine.options.catalog import ANALYSES
 from textmine.report.review import corpus_identity, earlier_decisions
 from textmine.report.sections import Section, facts_of, prepare, rows_per_section
 from textmine.runtime.files import atomic_file
 
 __all__ = ["Section", "write_page", "write_report"]
 
-_HEADINGS = {
-    "cooccur": "Co-occurrences",
-    "enrich": "Terminology",
-    "itemsets": "Word sets",
-    "kwic": "Concordance",
-    "network": "Word network",
-    "vectors": "Word vectors",
-}
-_SCRIPTS = (
-    "dom.js",
-    "wording.js",
-    "decisions.js",
-    "cells.js",
-    "table.js",
-    "details.js",
-    "plot.js",
-    "view.js",
-    "main.js",
-)
+_SCRIPTS = ("dom", "wording", "decisions", "cells", "table", "details", "plot", "view", "main")
 
 
 def write_report(sections: Sequence[Section], corpus: Corpus, path: str | Path, title: str | None = None) -> None:
@@ -56,7 +39,7 @@ def write_page(
     sizes = {"documents": corpus.n_documents, "sentences": corpus.n_sentences, "tokens": corpus.n_tokens}
     source = _source_of(corpus)
     summary = {"source": source} | sizes | {"annotator": str(corpus.annotation)} | corpus.attrs.get("summary", {})
-    script, style = "\n".join(map(_asset, _SCRIPTS)), _asset("style.css")
+    script, style = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS), _asset("style.css")
     template = jinja2.Template(_asset("page.html"), autoescape=True, undefined=jinja2.StrictUndefined)
     page = template.generate(
         title=title or source or "Results",
@@ -84,7 +67,7 @@ def _source_of(corpus: Corpus) -> str | None:
 
 
 def _heading(title: str) -> str:
-    words = _HEADINGS.get(title, title).replace("_", " ")
+    words = ANALYSES[title].layout.heading if title in ANALYSES else title.replace("_", " ")
     return words[:1].upper() + words[1:]
 
 

@@ -9,7 +9,6 @@ import pandas as pd
 from textmine.corpus.corpus import Corpus
 from textmine.review.decisions import as_pairs, pair_keys, read_decisions
 
-REVIEWED = ("synonyms", "terms", "enrich")
 _SUBJECT = ["term", "synonym", "pos", "relation"]
 
 

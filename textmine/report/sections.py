@@ -1,6 +1,7 @@
 """One analysis's part of the report, as plain data that a job can store and the page can read."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,13 @@ import pyarrow as pa
 from textmine.corpus.corpus import Corpus
 from textmine.formats.tables.cells import is_list
 from textmine.options.base import ComputeOptions, Options, public_name
+from textmine.options.catalog import ANALYSES
 from textmine.report.examples import examples_of, first_examples
-from textmine.report.review import REVIEWED, subjects_of
+from textmine.report.review import subjects_of
 
 MAX_ROWS = 5000  # of one table
 _PAGE_ROWS = 30_000  # shared among all sections, which keeps the page quick to open and fit to send
 _FEWEST_ROWS = 20
-# Nobody reads a vector's dimensions, and the page has marked examples of its own.
-_LEFT_OUT = {"vectors": r"d\d+", "synonyms": r"\w+_example"}
 _UNSAID = (*ComputeOptions.model_fields, "write_back", "written_back")
 
 
@@ -36,23 +36,24 @@ def rows_per_section(sections: int) -> int:
 
 def prepare(section: Section, corpus: Corpus, rows: int = MAX_ROWS) -> dict[str, Any]:
     """The first rows of each table, column by column. Examples and subjects of review go with the first table."""
-    frames = _frames_of(section.result)
-    if left_out := _LEFT_OUT.get(section.command):
-        frames = {title: frame.filter(regex=f"^(?!{left_out}$)") for title, frame in frames.items()}
-    if section.command == "enrich":
-        frames = {title: _by_turns(frame) for title, frame in frames.items()}
+    frames, layout = _frames_of(section.result), ANALYSES[section.command].layout
+    if layout.left_out:
+        frames = {title: frame.filter(regex=f"^(?!{layout.left_out}$)") for title, frame in frames.items()}
+    if layout.shared_by:
+        frames = {title: _by_turns(frame, layout.shared_by) for title, frame in frames.items()}
     tables = [_table(title, frame, rows) for title, frame in frames.items()]
     shown = next(iter(frames.values())).head(rows)
     return {
         "title": section.title,
         "labels": "",
         "command": section.command,
+        "layout": asdict(layout),
         "facts": facts_of(_settings(section)),
         "tables": tables,
-        "places": shown.index.tolist() if section.command == "enrich" else None,
-        "examples": examples_of(section.command, shown, section.options, corpus),
-        "subjects": subjects_of(shown) if section.command in REVIEWED else None,
-        "pictures": _pictures_of(section),
+        "places": shown.index.tolist() if layout.shared_by else None,
+        "examples": examples_of(layout, shown, section.options, corpus),
+        "subjects": subjects_of(shown) if layout.reviewed else None,
+        "pictures": _pictures_of(section.result, layout.pictures) if layout.pictures else [],
         "row_limit": rows,
     }
 
@@ -88,18 +89,15 @@ def _frames_of(result: Any) -> dict[str, pd.DataFrame]:
     return result.tables() if hasattr(result, "tables") else {"table": result.to_frame()}
 
 
-def _by_turns(frame: pd.DataFrame) -> pd.DataFrame:
-    """The best row of each relation, then the next, so that a cut loses no relation whole. The index has the order."""
+def _by_turns(frame: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The best row of each value, then the next, so that a cut loses no value whole. The index has the order."""
     frame = frame.reset_index(drop=True)
-    return frame.iloc[np.argsort(frame.groupby("relation").cumcount(), kind="stable")]
+    return frame.iloc[np.argsort(frame.groupby(column).cumcount(), kind="stable")]
 
 
-def _pictures_of(section: Section) -> list[tuple[str, str]]:
-    if section.command != "network":
-        return []
-    from textmine.plots.pictures import pictures_of
-
-    return list(pictures_of(section.result).items())
+def _pictures_of(result: Any, function: str) -> list[tuple[str, str]]:
+    module, _, name = function.partition(".")
+    return list(getattr(import_module(f"textmine.plots.{module}"), name)(result).items())
 
 
 def _table(title: str, frame: pd.DataFrame, rows: int) -> dict[str, Any]:

@@ -1,26 +1,15 @@
 // The pane beside a table: the selected row's sentences, and all its values.
 
-const HEADINGS = {
-  synonyms: ["term", " · ", "synonym"],
-  enrich: ["concept", " · ", "candidate"],
-  rules: ["antecedent", " → ", "consequent"],
-  cooccur: ["word", " · ", "context"],
-  vectors: ["word", " · ", "neighbour"],
-  terms: ["term"],
-  kwic: ["match"],
-};
-
 const NAMING = ["term", "concept", "candidate", "word", "context"];
 const PASSAGE = ["left", "match", "right"];
 
-function rowName(command, table, row) {
+function rowName(layout, table, row) {
   const text = (name) => {
     const column = table.columns.find((one) => one.name === name);
     if (column?.kind !== "list") return column ? cellText(column, row) : "";
-    return column.values[row].map(itemText).join(command === "sequences" ? " … " : " + ");
+    return column.values[row].map(itemText).join(layout.evidence === "sequence" ? " … " : " + ");
   };
-  const [first, joint, second] = HEADINGS[command] ?? [table.columns[0].name];
-  return [text(first), text(second)].filter(Boolean).join(joint);
+  return layout.subject.map(text).filter(Boolean).join(layout.joint) || text(table.columns[0].name);
 }
 
 /** A sentence with its matches marked. `marks` holds starts and ends, in bytes of UTF-8. */
@@ -76,19 +65,19 @@ function ownExamples(table, row) {
   });
 }
 
-function detailsOf(command, table, examples, row) {
+function detailsOf(layout, table, examples, row) {
   if (row === null) return [];
   const groups = examples?.rows[row].map((number) => examples.groups[number]) ?? [];
   const hasHits = groups.some(([, hits]) => hits.length);
   const own = hasHits ? [] : ownExamples(table, row);
-  const inPassage = command === "kwic" ? PASSAGE : [];
+  const inPassage = layout.subject.includes("match") ? PASSAGE : [];
   const evidence = table.columns.filter((column) => column.name === "evidence" && column.kind === "text");
   const values = table.columns
     .filter((column) => cellText(column, row) !== "" && !isExample(column) && !inPassage.includes(column.name))
     .filter((column) => !evidence.includes(column))
     .map((column) => [spaced(column.name), cellContent(column, row), MEANINGS.get(column.name)]);
   return [
-    element("h3", { dir: "auto" }, rowName(command, table, row)),
+    element("h3", { dir: "auto" }, rowName(layout, table, row)),
     ...evidence.map((column) => element("p", { className: "evidence" }, capitalized(cellText(column, row)))),
     ...(inPassage.length ? [passage(table, row)] : []),
     ...(own.length ? own : groups.map((group) => exampleGroup(group, examples.sentences, groups.length === 1))),

@@ -27,11 +27,11 @@ const tickText = (value) => Number(value.toPrecision(3)).toLocaleString("en", { 
 
 /** Rules by support and confidence, coloured by lift. It follows the search, and a click selects a rule. */
 class RulePlot {
-  constructor(table, onPick) {
+  constructor(layout, table, onPick) {
     const column = (name) => table.columns.find((one) => one.name === name);
-    this.measures = ["support", "confidence", "lift"].map(column);
+    this.measures = layout.plot.map(column);
     [this.x, this.y, this.colour] = this.measures.map((one) => scaleOf(one.values, one.name !== "confidence"));
-    Object.assign(this, { table, rows: [] });
+    Object.assign(this, { layout, table, rows: [] });
     this.canvas = element("canvas", { role: "img", ariaLabel: "Rules by support, confidence and lift" });
     this.ring = element("div", { className: "ring", hidden: true });
     this.tip = element("div", { className: "tip", role: "tooltip", hidden: true });
@@ -77,7 +77,7 @@ class RulePlot {
     if (this.tip.hidden) return;
     const values = this.measures.map((column) => `${column.name} ${cellText(column, row)}`).join(", ");
     const more = others.length ? `${counted(others.length, "more rule")} here: click to step through them` : "";
-    this.tip.replaceChildren(element("b", {}, rowName("rules", this.table, row)), element("span", {}, values), more);
+    this.tip.replaceChildren(element("b", {}, rowName(this.layout, this.table, row)), element("span", {}, values), more);
     const [x, y] = this.place(row);
     const left = x + 14 + this.tip.offsetWidth < this.canvas.clientWidth ? x + 14 : x - 14 - this.tip.offsetWidth;
     const top = Math.min(y + 10, this.canvas.clientHeight - this.tip.offsetHeight - 4);

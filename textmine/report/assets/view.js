@@ -5,7 +5,7 @@ const VERDICTS = new Map(Object.entries({ a: "accept", r: "reject", u: "" }));
 
 /** The columns that fit on a screen, with the measure that the user chose. The others are among the row's values. */
 function mainColumns(section, columns) {
-  const wanted = MAIN_COLUMNS[section.command];
+  const wanted = section.layout.main.length && [...section.layout.subject, ...section.layout.main];
   const chosen = section.facts.filter(([name]) => name === "measure").map(([, value]) => value);
   return wanted && columns.length > 6 ? columns.filter(({ name }) => wanted.includes(name) || chosen.includes(name)) : columns;
 }
@@ -26,11 +26,11 @@ class TableView {
     };
     const details = element("aside", { className: "details", ariaLabel: "The selected row", tabIndex: 0 });
     this.table = new Table(data, this.review, (row) => {
-      details.replaceChildren(...detailsOf(section.command, data, isMain ? section.examples : null, row));
+      details.replaceChildren(...detailsOf(section.layout, data, isMain ? section.examples : null, row));
       details.scrollTop = 0;
       this.plot?.select(row);
     });
-    this.plot = section.command === "rules" && data.shown ? new RulePlot(data, (row) => this.table.select(row)) : null;
+    this.plot = section.layout.plot.length && data.shown ? new RulePlot(section.layout, data, (row) => this.table.select(row)) : null;
     const list = element("div", { className: "listing" }, this.toolbar(), this.plot?.node, this.table.node, this.footer());
     this.node = element("div", { className: "panes" }, list, data.shown > 0 && details);
     this.showColumns(this.mainColumns);
@@ -85,7 +85,7 @@ class TableView {
   }
 
   get rank() {
-    return ["kwic", "vectors", "network"].includes(this.section.command) ? "first" : "best";
+    return this.section.layout.ranked ? "best" : "first";
   }
 
   filter() {
@@ -168,7 +168,7 @@ class SectionView {
       "header",
       {},
       element("h2", {}, section.title, section.labels && element("small", {}, ` ${section.labels}`)),
-      element("p", {}, PURPOSES[section.command]),
+      element("p", {}, section.layout.explanation),
       definitions(section.facts, "facts"),
       makers.size > 1 && segmented("View", labels, first, open),
     );

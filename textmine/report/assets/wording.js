@@ -1,28 +1,5 @@
 // What the page tells a reader who has not seen the manual.
 
-const PURPOSES = {
-  synonyms: "Pairs of words and phrases that may mean the same. Accept the pairs that should count as synonyms.",
-  terms: "Words and phrases that are specific to the subject of this corpus.",
-  enrich: "What the corpus offers for each concept. Accepting a row accepts its relation.",
-  collocations: "Words that stand together more often than chance would have it.",
-  itemsets: "Sets of words that often occur together.",
-  rules: "Where the antecedent occurs, the consequent tends to occur too.",
-  sequences: "Words that often follow one another.",
-  cooccur: "How often words occur near each other.",
-  vectors: "A vector for each word, from the company that it keeps.",
-  network: "Words, linked by how often they occur near each other.",
-  kwic: "Matches in their context.",
-};
-
-const MAIN_COLUMNS = {
-  synonyms: ["term", "synonym", "pos", "score", "relation", "term_count", "synonym_count", "shared_contexts"],
-  terms: ["document", "term", "score", "count", "c_value", "variants"],
-  enrich: ["concept", "candidate", "relation", "score", "count", "evidence"],
-  collocations: ["phrase", "count", "pmi", "t", "chi_square", "log_likelihood"],
-  rules: ["antecedent", "consequent", "count", "support", "confidence", "lift", "conviction"],
-  network: ["word", "frequency", "cluster", "degree", "strength", "betweenness", "closeness", "pagerank"],
-};
-
 const MEANINGS = new Map(
   Object.entries({
     pos: "Part of speech",
