@@ -11,6 +11,7 @@ import textmine as tm
 from textmine.errors import InputError, OptionError
 from textmine.formats.tables.results import TABLE_SUFFIXES, write_table
 from textmine.formats.terminologies.files import read_terminology
+from textmine.review.decisions import decisions_for, read_decisions
 
 PAIRS = pd.DataFrame(
     [
@@ -145,3 +146,9 @@ def test_a_mistyped_relation_is_named_and_not_passed_over(tmp_path):
     (tmp_path / "pairs.csv").write_text("term,synonym,score,relation\ncar,auto,1,Synonym.\nbuy,get,1,synonim\n")
     with pytest.raises(InputError, match="line 3: the relation 'synonim'"):
         tm.export_synonyms(tmp_path / "pairs.csv", tmp_path / "out.txt", min_score=0.5)
+
+
+def test_a_decision_holds_for_another_spelling(tmp_path):
+    (tmp_path / "decisions.csv").write_text("term,synonym,pos,decision\nlabour,work,,reject\ne-mail,email,,reject\n")
+    pairs = pd.DataFrame({"term": ["work", "e mail"], "synonym": ["labor", "email"]})
+    assert list(decisions_for(pairs, read_decisions(tmp_path / "decisions.csv"))) == ["reject", ""]

@@ -8,6 +8,8 @@ import pandas as pd
 from textmine.formats.source import Source
 from textmine.formats.tables.results import read_table
 from textmine.formats.terminologies.concepts import TAG_OF_NAME
+from textmine.languages import language_of
+from textmine.languages.folding import Fold, Folding
 from textmine.options.corpus import TAGS
 from textmine.options.export import ENRICH_RELATIONS
 
@@ -53,16 +55,13 @@ def as_decisions(table: pd.DataFrame, source: Source) -> pd.DataFrame:
     return table[table["decision"] != ""].reset_index(drop=True)
 
 
-def pair_keys(terms: pd.Series, partners: pd.Series) -> pd.Series:
-    """What a decision is about, whatever the order, case and joining of the words."""
-    one, other = _folded(terms), _folded(partners)
-    return (one + "\t" + other).where(one <= other, other + "\t" + one)
-
-
-def _folded(words: pd.Series) -> pd.Series:
-    folded = words.astype("str").fillna("").str.normalize("NFKC").str.lower()
-    # An editor curls the apostrophes of whatever is typed into it.
-    return folded.str.replace(r"[\s_]+", " ", regex=True).str.replace("’", "'")
+def pair_keys(terms: pd.Series, partners: pd.Series, language: str | None = None) -> pd.Series:
+    """What a decision is about, whatever the order and spelling. Two spellings of one term keep their own."""
+    folding = Folding(language_of(language))
+    sides = [folding.texts(side.fillna(""), Fold.CASE) for side in (terms, partners)]
+    rows = zip(*sides, *map(folding.texts, sides), strict=True)
+    keys = ["\t".join(sorted(row[:2] if row[2] == row[3] else row[2:])) for row in rows]
+    return pd.Series(keys, index=terms.index, dtype="str")
 
 
 def as_pairs(frame: pd.DataFrame) -> pd.DataFrame:

@@ -15,7 +15,8 @@ from textmine.formats.terminologies.concepts import (
     make_id,
     merged,
 )
-from textmine.languages.typography import plain_spelling
+from textmine.languages import language_of
+from textmine.languages.folding import Fold, Folding
 from textmine.options.export import EQUIVALENTS
 from textmine.runtime.progress import log
 
@@ -61,7 +62,7 @@ def _new_concept(text: str, pos: str, language: str, concept_id: str = "") -> Co
 
 def additions_to(concepts: list[Concept], links: pd.DataFrame, language: str) -> tuple[list[Concept], pd.DataFrame]:
     """What the rows add to these concepts, and the rows that do add something."""
-    growing = _GrowingTerminology(concepts, language)
+    growing = _GrowingTerminology(concepts, language, [*links["term"], *links["synonym"]])
     # Labels first, so that a synonym does not become a concept too; then the hierarchy, which `related` may not repeat.
     order = {"new": 1, "narrower": 2, "related": 3}
     ordered = links.sort_values("relation", key=lambda relations: relations.map(order).fillna(0), kind="stable")
@@ -77,21 +78,16 @@ def concepts_named_in(links: pd.DataFrame) -> list[Concept]:
     return merged(_new_concept(row.term.removesuffix(f" ({row.concept_id})"), "", "", row.concept_id) for row in rows)
 
 
-def _folded(label: str) -> str:
-    return " ".join(plain_spelling(label).casefold().split())
-
-
 class _GrowingTerminology:
-    def __init__(self, concepts: list[Concept], language: str) -> None:
+    def __init__(self, concepts: list[Concept], language: str, texts: list[str]) -> None:
         self.language = language
         self.by_id = {concept.id: concept for concept in merged(concepts)}
-        self.by_label: dict[str, Concept] = {}
         whole = list(self.by_id.values())
-        for name, concept in zip(distinct_names(whole, language), whole, strict=True):
-            self.by_label.setdefault(_folded(name), concept)
-        for concept in self.by_id.values():
-            for label in concept.labels_in(language):
-                self.by_label.setdefault(_folded(label.text), concept)
+        named = [*zip(distinct_names(whole, language), whole, strict=True)]
+        named += [(label.text, concept) for concept in whole for label in concept.labels_in(language)]
+        texts = [*texts, *(name for name, _ in named)]
+        self.key = dict(zip(texts, Folding(language_of(language)).texts(texts, Fold.CASE | Fold.REGIONAL), strict=True))
+        self.by_label = {self.key[name]: concept for name, concept in reversed(named)}
         # New labels are tagged as the terminology tags that language: en, en-GB or not at all.
         tags = (label.language for concept in concepts for label in concept.labels_in(language))
         self.tag = next(tags, "")
@@ -108,10 +104,10 @@ class _GrowingTerminology:
 
     def add(self, row: Any) -> bool:
         if row.relation == "new":
-            return _folded(row.term) not in self.by_label and bool(self._concept_for(row.term, row.pos))
-        concept, candidate = self.by_id.get(row.concept_id) or self.by_label.get(_folded(row.term)), row.synonym
+            return self.key[row.term] not in self.by_label and bool(self._concept_for(row.term, row.pos))
+        concept, candidate = self.by_id.get(row.concept_id) or self.by_label.get(self.key[row.term]), row.synonym
         if concept is None and row.relation in EQUIVALENTS:
-            concept, candidate = self.by_label.get(_folded(row.synonym)), row.term
+            concept, candidate = self.by_label.get(self.key[row.synonym]), row.term
         if concept is None:
             self.unplaced.append(row.term)
             return False
@@ -127,7 +123,7 @@ class _GrowingTerminology:
             return False
         label = _label(row, text, present[0].language if present else self.tag, concept.name(self.language))
         concept.labels.append(label)
-        self.by_label.setdefault(_folded(text), concept)
+        self.by_label.setdefault(self.key[text], concept)
         self.additions.append(Concept(concept.id, [label]))
         return True
 
@@ -152,8 +148,8 @@ class _GrowingTerminology:
         return any(child.id == each or child.id in ancestors(each, self.by_id) for each in partners)
 
     def _concept_for(self, text: str, pos: str) -> Concept:
-        if _folded(text) not in self.by_label:
+        if self.key[text] not in self.by_label:
             concept = _new_concept(text, pos, self.tag)
-            self.by_id[concept.id] = self.by_label[_folded(text)] = concept
+            self.by_id[concept.id] = self.by_label[self.key[text]] = concept
             self.additions.append(_new_concept(text, pos, self.tag))
-        return self.by_label[_folded(text)]
+        return self.by_label[self.key[text]]

@@ -29,7 +29,9 @@ def edited_workbook(
         cell.value = xml_safe(text)
         cell.data_type = "s"  # never a formula
         if row > last_row or cell.column > last_column:
-            cell._style = copy(sheet.cell(min(row, last_row), min(cell.column, last_column))._style)
+            model = sheet.cell(min(row, last_row), min(cell.column, last_column))
+            for part in ("font", "fill", "border", "alignment", "protection", "number_format"):
+                setattr(cell, part, copy(getattr(model, part)))
         if cell.column > last_column:
             sheet.column_dimensions[cell.column_letter].width = _NEW_COLUMN_WIDTH
     down = max([last_row, *(row for row, _ in edits)])

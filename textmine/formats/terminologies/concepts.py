@@ -9,12 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 LabelKind = Literal["preferred", "synonym", "variant", "abbreviation", "hidden"]
-TAG_OF_NAME = {"noun": "NOUN", "n": "NOUN", "propn": "NOUN", "verb": "VERB", "v": "VERB"} | {
-    "adjective": "ADJ",
-    "adj": "ADJ",
-    "adverb": "ADV",
-    "adv": "ADV",
-}
+_NAMES_OF_TAG = {"NOUN": "noun n propn", "VERB": "verb v", "ADJ": "adjective adj", "ADV": "adverb adv"}
+TAG_OF_NAME = {name: tag for tag, names in _NAMES_OF_TAG.items() for name in names.split()}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

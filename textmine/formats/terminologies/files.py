@@ -92,40 +92,30 @@ def write_terminology(
     original: Terminology, additions: list[Concept], path: Path, *, format: str, language: str, base_uri: str
 ) -> None:
     """Write a terminology with additions. In its own format the original is extended, so that all of it stays."""
-    concepts, suffix = merged([*original.concepts, *additions]), path.suffix.lower()
-    by_id = {concept.id: concept for concept in concepts}
-    is_extended = format == original.format
+    by_id = {concept.id: concept for concept in merged([*original.concepts, *additions])}
+    suffix = path.suffix.lower()
+    extended = original.path if format == original.format else None
+    additions = additions if extended else list(by_id.values())
     if format == "glossary":
         from textmine.formats.tables.results import write_table
         from textmine.formats.terminologies.glossary_writing import extended_glossary, glossary_frame
 
         if suffix != original.path.suffix.lower():
-            write_table(glossary_frame(concepts, language), path)
+            write_table(glossary_frame(list(by_id.values()), language), path)
             return
         content = extended_glossary(original.path, additions, by_id, language, suffix)
     elif format == "skos":
-        from textmine.formats.terminologies.skos import extended_skos, skos_bytes
+        from textmine.formats.terminologies.skos import skos_bytes
 
-        content = (
-            extended_skos(original.path, additions, by_id, suffix, base_uri)
-            if is_extended
-            else skos_bytes(concepts, suffix, language, base_uri)
-        )
+        content = skos_bytes(extended, additions, by_id, suffix, language, base_uri)
     elif format == "tbx":
-        from textmine.formats.terminologies.tbx import extended_tbx, tbx_bytes
+        from textmine.formats.terminologies.tbx import tbx_bytes
 
-        content = (
-            extended_tbx(original.path, additions, by_id, language) if is_extended else tbx_bytes(concepts, language)
-        )
+        content = tbx_bytes(extended, additions, by_id, language)
+    elif format == "solr":
+        content = solr.solr_text(extended, additions, language).encode()
     else:
-        content = (_extended_text(original, additions) if is_extended else solr.solr_text(concepts, language)).encode()
+        entries = dict.fromkeys(label.text for concept in additions for label in concept.labels)
+        content = "".join(f"{line}\n" for line in [read_text(original.path).rstrip("\n"), *entries]).encode()
     with atomic_file(path) as draft:
         draft.write_bytes(content)
-
-
-def _extended_text(original: Terminology, additions: list[Concept]) -> str:
-    text = read_text(original.path)
-    if original.format == "solr":
-        return solr.extended_solr(Source.of(original.path), text, additions)
-    entries = dict.fromkeys(label.text for concept in additions for label in concept.labels)
-    return "".join(f"{line}\n" for line in [text.rstrip("\n"), *entries])

@@ -12,8 +12,7 @@ from textmine.formats.source import Source
 from textmine.formats.tables.cells import guarded, join_items, quoted
 from textmine.formats.tables.grid import delimited_rows, find_delimiter, usual_delimiter
 from textmine.formats.terminologies.concepts import Concept, Label, primary_language
-from textmine.formats.terminologies.glossary import Glossary, first_separator, open_glossary
-from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, Column, language_tag
+from textmine.formats.terminologies.glossary import HEADER_KEYS, Column, Glossary, first_separator, open_glossary
 
 _HEADERS = {"preferred": "term", "synonym": "synonyms", "variant": "variants", "abbreviation": "abbreviations"} | {
     "hidden": "hidden labels",
@@ -79,8 +78,7 @@ class _Editor:
         ids = glossary.ids()
         self.row_of: dict[str, int] = {}
         for concept_id, (number, cells) in zip(ids, glossary.rows, strict=True):
-            spoken = glossary.cell(cells, "language")
-            if Label("", language_tag(spoken) or spoken).is_in(language):
+            if Label("", glossary.language(cells)).is_in(language):
                 self.row_of.setdefault(concept_id, number)
         is_grouped = len(set(ids)) < len(ids) or bool(glossary.having("concept") and glossary.having("preferred"))
         self.has_row_per_term = not glossary.header_row or (is_grouped and not glossary.having("synonym"))

@@ -76,30 +76,24 @@ def _concept(graph: Graph, node: URIRef) -> Concept:
     return concept
 
 
-def skos_bytes(concepts: list[Concept], suffix: str, language: str, base_uri: str) -> bytes:
-    graph = _new_graph()
-    scheme = URIRef(f"{base_uri}scheme")
-    graph.add((scheme, RDF.type, SKOS.ConceptScheme))
-    by_id = {concept.id: concept for concept in concepts}
-    for concept in concepts:
-        node = _node(concept.id, base_uri)
-        graph += [(node, RDF.type, SKOS.Concept), (node, SKOS.inScheme, scheme)]
-        graph += _statements(concept, by_id, language, base_uri)
-    return _serialized(graph, _SYNTAX_OF_SUFFIX.get(suffix, "turtle"))
-
-
-def extended_skos(path: Path, additions: list[Concept], by_id: dict[str, Concept], suffix: str, base_uri: str) -> bytes:
-    """The original with new statements after it. In the same syntax, its order and comments stay too."""
-    original, added = _parse(path), _new_graph()
-    schemes = list(original.subjects(RDF.type, SKOS.ConceptScheme))
+def skos_bytes(
+    path: Path | None, additions: list[Concept], by_id: dict[str, Concept], suffix: str, language: str, base_uri: str
+) -> bytes:
+    """The original, if any, with new statements after it. In the same syntax, its order and comments stay too."""
+    original, added = _parse(path) if path else Graph(), _new_graph()
+    if not path:
+        added.add((URIRef(f"{base_uri}scheme"), RDF.type, SKOS.ConceptScheme))
+    schemes = list((original if path else added).subjects(RDF.type, SKOS.ConceptScheme))
     for concept in additions:
         node = _node(concept.id, base_uri)
         if (node, None, None) not in original:
             added.add((node, RDF.type, SKOS.Concept))
             added += [(node, SKOS.inScheme, scheme) for scheme in schemes if len(schemes) == 1]
-        added += _statements(concept, by_id, "", base_uri)
-    source, syntax = Source.of(path), _SYNTAX_OF_SUFFIX.get(suffix, "turtle")
-    is_xml = _is_xml(path)
+        added += _statements(concept, by_id, "" if path else language, base_uri)
+    syntax = _SYNTAX_OF_SUFFIX.get(suffix, "turtle")
+    if not path:
+        return _serialized(added, syntax)
+    source, is_xml = Source.of(path), _is_xml(path)
     if is_xml and (syntax == "xml" or suffix == path.suffix.lower()) and (root := parse_xml(source)).tag == _RDF_ROOT:
         for description in list(etree.parse(io.BytesIO(_relative(_serialized(added, "xml"), path))).getroot()):
             if XML_LANG in root.attrib:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from textmine.formats.source import Source
 from textmine.formats.terminologies.concepts import Concept, Label, make_id, merged
+from textmine.formats.text import read_text
 
 _PIECE = re.compile(r"\\.?|=>|.")
 
@@ -42,23 +44,17 @@ def _sides(line: str) -> list[list[str]]:
     return [[" ".join(term.split()) for term in side if term.strip()] for side in sides]
 
 
-def solr_text(concepts: list[Concept], language: str) -> str:
-    """A line of equivalents for each concept that has several labels in this language."""
-    groups = ([label.text for label in concept.labels_in(language)] for concept in concepts)
-    return "".join(dict.fromkeys(f"{_listed(group)}\n" for group in groups if len(set(group)) > 1))
-
-
-def extended_solr(source: Source, text: str, additions: list[Concept]) -> str:
-    """The same file, with new terms in their rules. In a replacement they join the side that is replaced."""
-    new_terms = {concept.id: [label.text for label in concept.labels] for concept in additions}
-    lines = text.rstrip("\n").split("\n")
+def solr_text(original: Path | None, additions: list[Concept], language: str) -> str:
+    """The original's rules with their new terms, which in a replacement join the left side, then the new rules."""
+    new_terms = {concept.id: [label.text for label in concept.labels_in(language)] for concept in additions}
+    lines = read_text(original).rstrip("\n").split("\n") if original else []
     for place, line in enumerate(lines):
-        for concept in read_solr(source, line):
+        for concept in read_solr(Source.of(original or ""), line):
             if terms := new_terms.pop(concept.id, None):
                 left, *right = _sides(line)
                 lines[place] = " => ".join(map(_listed, [left + terms, *right]))
-    lines += [_listed(terms) for terms in new_terms.values() if len(terms) > 1]
-    return "\n".join(lines) + "\n"
+    lines += dict.fromkeys(_listed(terms) for terms in new_terms.values() if len(set(terms)) > 1)
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _listed(terms: Iterable[str]) -> str:

@@ -13,7 +13,8 @@ from textmine.formats.source import Source
 from textmine.formats.tables.grid import column_key
 from textmine.formats.terminologies.concepts import Concept, Field, Label, LabelKind, make_id, universal_tag, xml_safe
 
-NAMESPACE = "urn:iso:std:iso:30042:ed-2"
+_EMPTY = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca" xml:lang="{}"><tbxHeader><fileDesc>
+<sourceDesc><p>Written by textmine</p></sourceDesc></fileDesc></tbxHeader><text><body/></text></tbx>"""
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 _STATUS = {"preferred": "preferredTerm-admn-sts", "hidden": "deprecatedTerm-admn-sts"}
 _KIND_OF_TYPE: dict[str, LabelKind] = {"acronym": "abbreviation", "abbreviation": "abbreviation", "variant": "variant"}
@@ -98,20 +99,12 @@ def _kind(term: dict[str, str]) -> LabelKind:
     return _KIND_OF_TYPE.get(term.get("termType", ""), "synonym")
 
 
-def tbx_bytes(concepts: list[Concept], language: str) -> bytes:
-    attributes = {"type": "TBX-Basic", "style": "dca", XML_LANG: language}
-    root = etree.Element(f"{{{NAMESPACE}}}tbx", attributes, nsmap={None: NAMESPACE})
-    _add(_add(_add(_add(root, "tbxHeader"), "fileDesc"), "sourceDesc"), "p", "Written by textmine")
-    _add(_add(root, "text"), "body")
-    _Writer(root, {concept.id: concept for concept in concepts}, language).extend(concepts)
-    etree.indent(root)
-    return xml_bytes(root)
-
-
-def extended_tbx(path: Path, additions: list[Concept], by_id: dict[str, Concept], language: str) -> bytes:
-    """The original document, in its own version and style, with new elements in it."""
-    root = _parse(path)
+def tbx_bytes(original: Path | None, additions: list[Concept], by_id: dict[str, Concept], language: str) -> bytes:
+    """The original document, in its own version and style, or else an empty one, with new elements in it."""
+    root = _parse(original) if original else etree.fromstring(_EMPTY.format(language))
     _Writer(root, by_id, language).extend(additions)
+    if not original:
+        etree.indent(root)
     return xml_bytes(root)
 
 

@@ -181,7 +181,7 @@ def test_a_table_saved_as_text_is_not_taken_for_a_word_list(tmp_path):
 def test_german_rows_do_not_go_into_the_english_column(tmp_path):
     (tmp_path / "a.csv").write_text("English,German\ntax,Steuer\n")
     rows = pd.DataFrame({"concept": ["Steuer"], "candidate": "Abgabe", "relation": "synonym", "score": 1.0})
-    with pytest.raises(OptionError, match="Give --language de"):
+    with pytest.raises(OptionError, match="Give language de"):
         tm.export_synonyms(rows, tmp_path / "b.csv", terminology=tmp_path / "a.csv", min_score=0)
     tm.export_synonyms(rows, tmp_path / "b.csv", terminology=tmp_path / "a.csv", min_score=0, language="de")
     (tax,) = read_terminology(tmp_path / "b.csv").concepts
