@@ -180,7 +180,8 @@ def write_networks(networks: dict[str, Network], path: Path) -> None:
 def write_opposites(labeller: Labeller, licence: Path) -> None:
     notice = ["The direct antonyms of single words in WordNet 3.0. Written by scripts/fit_ranker.py.", ""]
     lines = [f"# {line}".rstrip() for line in notice + licence.read_text("utf-8").strip().splitlines()]
-    (PACKAGE / "opposites.txt").write_text("\n".join([*lines, *map(" ".join, labeller.antonym_pairs()), ""]), "utf-8")
+    table = PACKAGE.parent / "languages" / "data" / "english_opposites.txt"
+    table.write_text("\n".join([*lines, *map(" ".join, labeller.antonym_pairs()), ""]), "utf-8")
 
 
 def main() -> None:

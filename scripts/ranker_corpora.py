@@ -9,8 +9,7 @@ from pathlib import Path
 
 from wordfreq import zipf_frequency
 
-from textmine.ingest.lemmas import known_words
-from textmine.synonyms.vectors import inflections
+from textmine.languages.english_words import inflections, known_words
 
 WORD = re.compile(r"(?<![\w-])[A-Za-z]+(?![\w-])")
 LOOSE_SPACE = re.compile(r" (?=[,.;:!?%)]|n't|'(?:s|m|d|re|ve|ll)\b)|(?<=[($]) ")

@@ -11,12 +11,12 @@ from wordnet_labels import WORD_CLASSES, Labeller, word_counts
 
 import textmine as tm
 from textmine.encoder.model import Encoder
+from textmine.languages.english_words import inflections
 from textmine.options.corpus import TAGS
 from textmine.options.synonyms import SynonymOptions
 from textmine.synonyms.choosing import choose_candidates
 from textmine.synonyms.repeats import distinct_sentences
 from textmine.synonyms.study import Study
-from textmine.synonyms.vectors import inflections
 
 # "unknown": WordNet lacks a word. "unused": the ranker's verdict on such a pair is overruled or not asked for.
 LABELS = (
@@ -93,7 +93,7 @@ def examples_of(index: Path, encoder: Encoder | None, labeller: Labeller, englis
     return Examples(
         index.stem,
         np.array([f"{word}/{tag}" for word, tag in zip(meanings, tags, strict=True)]),
-        study.company.counts,
+        study.contexts.counts,
         x,
         y,
         np.array([LABEL[label(*pair)] for pair in zip(x.tolist(), y.tolist(), strict=True)], np.int8),

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
@@ -14,16 +15,17 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 import textmine as tm
-from textmine.encoder import model as encoder_module
-from textmine.encoder.model import DEFAULT_MODEL, encoder_in_use, load_encoder
+from textmine.encoder import files as encoder_files
+from textmine.encoder.model import encoder_in_use, load_encoder
 from textmine.errors import InputError
+from textmine.languages import language_of
 
 PIECES = ["[UNK]", "heart", "failure", "horse", "##s"]
 TABLE = np.random.default_rng(0).normal(size=(len(PIECES), 4)).astype(np.float32)
-COMMIT = DEFAULT_MODEL.partition("@")[2]
+COMMIT = language_of("en").encoder.partition("@")[2]
 
 
-def make_model(folder, weights="model.onnx", table=TABLE, pooled=False):
+def make_model(folder, weights="model.onnx", table=TABLE, pooled=False, pooling=None, external=False):
     """Each piece's vector is a row of the table. A pooled model also gives their maximum."""
     (folder / weights).parent.mkdir(parents=True, exist_ok=True)
     model = {
@@ -42,7 +44,11 @@ def make_model(folder, weights="model.onnx", table=TABLE, pooled=False):
     inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "pieces"])]
     outputs = [helper.make_tensor_value_info(node.output[0], TensorProto.FLOAT, None) for node in nodes]
     graph = helper.make_graph(nodes, "tiny", inputs, outputs, [numpy_helper.from_array(table, "table")])
-    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8), folder / weights)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+    onnx.save(model, folder / weights, save_as_external_data=external, location="model.onnx_data", size_threshold=0)
+    if pooling:
+        (folder / "1_Pooling").mkdir()
+        (folder / "1_Pooling" / "config.json").write_text(json.dumps(pooling))
     return str(folder)
 
 
@@ -63,6 +69,26 @@ def test_a_vector_is_the_mean_of_its_pieces(tmp_path, weights):
 def test_a_models_own_pooling_is_used(tmp_path):
     vectors = load_encoder(make_model(tmp_path, pooled=True), "en").encode(["heart failure"])
     np.testing.assert_allclose(vectors[0], unit(TABLE[1:3].max(axis=0)), atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "pooling", [{"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, {"pooling_mode": "cls"}]
+)
+def test_the_publishers_pooling_is_used(tmp_path, pooling):
+    vectors = load_encoder(make_model(tmp_path, pooling=pooling), "en").encode(["heart failure"])
+    np.testing.assert_allclose(vectors[0], unit(TABLE[1]), atol=1e-6)
+
+
+def test_an_unknown_pooling_is_refused(tmp_path):
+    with pytest.raises(InputError, match="pooling is weightedmean"):
+        load_encoder(make_model(tmp_path, pooling={"pooling_mode_weightedmean_tokens": True}), "en")
+
+
+@pytest.mark.parametrize("external", [False, True])
+def test_the_table_of_pieces_is_read_and_the_environment_is_left_alone(tmp_path, external):
+    before = dict(os.environ)
+    np.testing.assert_array_equal(load_encoder(make_model(tmp_path, external=external), "en").piece_table, TABLE)
+    assert os.environ == before
 
 
 def test_batches_and_workers_change_nothing(tmp_path):
@@ -111,7 +137,7 @@ def test_a_model_that_gives_no_numbers_is_an_error(tmp_path):
 @pytest.mark.parametrize("name", ["models/missing", "./missing/model", "missing"])
 def test_a_mistyped_path_is_not_sent_to_the_hub(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(encoder_module, "_from_hub", pytest.fail)
+    monkeypatch.setattr(encoder_files, "_from_hub", pytest.fail)
     (tmp_path / "models").mkdir()
     with pytest.raises(InputError, match="no such folder"):
         load_encoder(name, "en")
@@ -127,7 +153,8 @@ def test_terms_take_a_folder(tmp_path):
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        self.server.requests.append(self.path)
+        self.server.requests += [self.path] * ("/resolve/" in self.path)
+        time.sleep(self.server.delay)
         path = self.server.folder / self.path.partition("/resolve/")[2].partition("/")[2]
         content = path.read_bytes() if path.is_file() and not self.server.is_down else b""
         self.send_response(200 if content else 503 if self.server.is_down else 404)
@@ -148,16 +175,18 @@ class Hub(BaseHTTPRequestHandler):
 def hub(tmp_path):
     """A server whose `load` loads an encoder in a new process, since the hub's client reads its settings once."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.folder, server.requests, server.is_down = tmp_path / "served", [], False
-    make_model(server.folder)
+    server.folder, server.requests, server.is_down, server.delay = tmp_path / "served", [], False, 0
+    make_model(server.folder, "onnx/model.onnx", external=True)
     environment = {name: value for name, value in os.environ.items() if not name.upper().startswith("HF_")}
     environment |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path / "cache")}
     environment |= {"no_proxy": "127.0.0.1"}
 
-    def load(choice):
+    def load(choice, **settings):
         script = "from textmine.encoder.model import load_encoder as load\n"
         script += f"print(getattr(load({choice!r}, 'en'), 'name', 0))"
-        return subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, "-c", script], env=environment | settings, capture_output=True, text=True
+        )
 
     server.load = load
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
@@ -180,6 +209,11 @@ def test_without_the_hub_auto_says_so_in_one_line_and_a_named_model_is_an_error(
     outcome = hub.load("auto")
     assert outcome.stdout == "0\n" and outcome.stderr.count("\n") == 1 and "corpus evidence alone" in outcome.stderr
     assert "InputError: Cannot load the encoder 'someone/tiny'" in hub.load("someone/tiny").stderr
+
+
+def test_the_hubs_own_setting_says_how_long_to_wait(hub):
+    hub.delay = 1.5
+    assert "timed out" in hub.load("auto", HF_HUB_ETAG_TIMEOUT="1", HF_HUB_DISABLE_TELEMETRY="1").stderr
 
 
 def test_the_default_model_knows_what_is_alike(needs):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from tests.test_encoder import TABLE, make_model
 
 import textmine as tm
+from tests.encoder.test_model import TABLE, make_model
 from textmine.corpus.shard import TAG
 from textmine.encoder.model import load_encoder
 from textmine.synonyms import similarity

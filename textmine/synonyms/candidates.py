@@ -12,7 +12,6 @@ from textmine.corpus.joining import PhraseTrie, _build_trie, _longest_matches, s
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
-from textmine.ingest.lemmas import known_words, lemmatize
 
 USUAL_WORDS, MOST_WORDS = 3000, 30_000
 LOWEST_COUNT, USUAL_COUNT = 3, 10
@@ -88,13 +87,13 @@ def base_words(selection: Selection) -> np.ndarray:
     """For each word, the word that it counts as: a plural that was taken for a name ("Prices") joins its singular."""
     words, annotation = selection.words, selection.corpus.annotation
     bases = np.arange(len(words))
-    if selection.options.form != "lemma" or annotation.language != "en" or not annotation.tagged:
+    if selection.options.form != "lemma" or not (dictionary := annotation.traits.dictionary) or not annotation.tagged:
         return bases
     nouns = np.flatnonzero((words.pos == TAG["NOUN"]) & (selection.item_counts > 0) & ~words.concept)
     rows = dict(zip(words.text.take(nouns).to_pylist(), nouns.tolist(), strict=True))
     for text, row in rows.items():
-        if len(text) > 3 and text.endswith("s") and text not in known_words("noun"):
-            singular = rows.get(lemmatize(text, "NOUN", True), row)
+        if len(text) > 3 and text.endswith("s") and text not in dictionary.known_words("noun"):
+            singular = rows.get(dictionary.lemmatize(text, "NOUN", True), row)
             if 5 * selection.item_counts[singular] >= selection.item_counts[row]:
                 bases[row] = singular
     return bases

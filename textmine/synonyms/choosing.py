@@ -11,12 +11,12 @@ from textmine.corpus.joining import split_phrases
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.transactions import Transactions
+from textmine.languages.folding import Fold, Folding
 from textmine.options.synonyms import SynonymOptions
 from textmine.patterns.thresholds import given_count
 from textmine.synonyms.candidates import Candidates, Entry, base_words, frequent_words, gather_candidates, usual_count
 from textmine.terms.abbreviations import find_abbreviations
 from textmine.terms.frequent import frequent_phrases
-from textmine.terms.variants import american_spelling, is_english
 
 _WORDS_PER_PHRASE = 5
 _LEAST_PHRASES = 200
@@ -95,7 +95,7 @@ class _Lookup:
         selection, vocabulary = self.selection, self.selection.vocabulary
         split = {text: tokens for text, tokens in split_phrases(texts, vocabulary).items() if len(tokens) > 1}
         singular = {}
-        if selection.options.form == "lemma" and is_english(selection.corpus.annotation):
+        if selection.options.form == "lemma" and selection.corpus.annotation.traits.dictionary:
             types = np.flatnonzero(is_among(vocabulary.lower, {tokens[-1] for tokens in split.values()}))
             types = types[np.argsort(selection.type_counts[types], kind="stable")]  # the commonest reading wins
             spelled, lemmas = (column.take(types).to_pylist() for column in (vocabulary.lower, vocabulary.lemma))
@@ -134,10 +134,8 @@ def _variants(lookup: _Lookup, ranked: set[Entry], spellings: set[Entry]) -> lis
     )
     opened = lookup.phrases(pc.replace_substring(hyphenated, "-", " ").to_pylist())
     phrases = sorted({entry for entry in ranked | spellings if isinstance(entry, str)} | {*opened.values()})
-    keys = pc.utf8_lower(pa.concat_arrays([texts, pa.array(phrases, texts.type)]))
-    if is_english(lookup.selection.corpus.annotation):
-        keys = american_spelling(pc.replace_substring_regex(pc.utf8_normalize(keys, "NFD"), r"\p{Mn}", ""))
-    keys = pc.replace_substring_regex(keys, r"(\pL)[-. ]+|[-. ]+(\pL)", r"\1\2")
+    spelled = pa.concat_arrays([texts, pa.array(phrases, texts.type)])
+    keys = Folding(lookup.selection.corpus.annotation.traits).column(spelled, Fold.REGIONAL | Fold.HYPHENS)
     alike: dict[str, list[Entry]] = {}
     for entry, key in zip([*rows.tolist(), *phrases], keys.to_pylist(), strict=True):
         alike.setdefault(key, []).append(entry)

@@ -1,4 +1,4 @@
-"""One pass over the corpus, which counts the company that each candidate keeps."""
+"""One pass over the corpus, which counts the contexts of each candidate."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +58,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Company:
+class ContextCounts:
     """Counts with a row for each candidate."""
 
     tables: dict[str, sparse.csr_array]
@@ -69,7 +69,7 @@ class Company:
         return self.tables["forms"].sum(axis=1)
 
 
-def count_company(selection: Selection, candidates: Candidates) -> Company:
+def count_contexts(selection: Selection, candidates: Candidates) -> ContextCounts:
     columns = Columns.of(selection)
     tables: dict[str, sparse.csr_array] = {}
     counted = selection.map(_count_shard, candidates.finder, columns, connectors_of(selection.vocabulary))
@@ -78,7 +78,7 @@ def count_company(selection: Selection, candidates: Candidates) -> Company:
             tables[name] = tables[name] + table if name in tables else table
     for table in tables.values():
         table.sort_indices()  # so that sums round alike however the corpus is cut into shards
-    return Company(tables, columns)
+    return ContextCounts(tables, columns)
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_array:

@@ -7,30 +7,13 @@ import pyarrow.compute as pc
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.corpus.vocabulary import Vocabulary
+from textmine.languages.english import ENGLISH
 from textmine.synonyms.candidates import Mentions
 
-# X is the first word of a pair and Y the second; "..." lets a list of them go on. Under "kinds", Y is a kind of X.
-CUES = {
-    "and": ["X and Y", "X , and Y"],
-    "or": ["X or Y"],
-    "list": ["X , Y ,", "X , Y and", "X , Y or", ", X and Y", ", X , and Y", ", X or Y"],
-    "contrast": [
-        *("either X or Y", "neither X nor Y", "whether X or Y", "both X and Y", "between X and Y", "from X to Y"),
-        *("X rather than Y", "X than Y", "X but Y", "X but not Y", "X , not Y", "X versus Y", "X instead of Y"),
-    ],
-    "alias": [
-        *("X ( Y )", "X ( or Y )", "X , or Y ,", "X known as Y", "X , known as Y", "X , also known as Y"),
-        *("X ( also known as Y", "X , also called Y", "X ( also called Y", "X , i.e. Y"),
-    ],
-    "kinds": [
-        *("X such as Y ...", "X , such as Y ...", "X including Y ...", "X , including Y ...", "X like Y ..."),
-        *("X , especially Y ...", "X , particularly Y ...", "X , mainly Y ...", "X , notably Y ...", "X ( e.g. Y ..."),
-        *("Y and other X", "Y or other X", "Y , and other X"),
-    ],
-}
+CUES = ENGLISH.cues
 _LIST_ITEMS = 4
 _PHRASE_REACH = 4
-_ARTICLES = ("a", "an", "the")
+_ARTICLES = ENGLISH.articles
 _SPELLINGS = sorted(
     {word for patterns in CUES.values() for word in " ".join(patterns).split()} - {"X", "Y", "..."} | {*_ARTICLES}
 )

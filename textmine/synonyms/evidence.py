@@ -24,11 +24,11 @@ _NO_EXAMPLE = np.iinfo(np.int64).max
 
 def gather_evidence(selection: Selection, study: Study, x: np.ndarray, y: np.ndarray) -> dict[str, pa.Array]:
     """The columns contexts, term_example and synonym_example. The examples show the first context if there is one."""
-    words = selection.words.text.take(study.company.columns.words.clip(0))
-    is_word = (study.company.columns.words >= 0) & matches(words, r"\pL")
+    words = selection.words.text.take(study.contexts.columns.words.clip(0))
+    is_word = (study.contexts.columns.words >= 0) & matches(words, r"\pL")
     labels = pa.concat_arrays([pc.binary_join_element_wise(*parts, " ") for parts in ((words, "_"), ("_", words))])
     adjacent = sparse.hstack([study.profiles.views[side] for side in ("left", "right")], format="csr")
-    is_content = np.isin(np.arange(len(words)), study.company.columns.nearby_of_type)
+    is_content = np.isin(np.arange(len(words)), study.contexts.columns.nearby_of_type)
     adjacent.data *= np.tile(is_word * np.where(is_content, 1, _FUNCTION_WORD_WEIGHT), 2)[adjacent.indices]
     shared = strongest_shared(adjacent, x, y, SHOWN_CONTEXTS)
     bounds = offsets_of((shared >= 0).sum(axis=1)).astype(np.int32)
@@ -41,7 +41,7 @@ def gather_evidence(selection: Selection, study: Study, x: np.ndarray, y: np.nda
 
 
 def _examples(selection: Selection, study: Study, rows: np.ndarray, contexts: np.ndarray) -> pa.Array:
-    columns = study.company.columns
+    columns = study.contexts.columns
     shape = len(study.candidates), 2 * len(columns.words) + 1
     wanted, places = np.unique(rows.astype(np.int64) * shape[1] + contexts + 1, return_inverse=True)
     best = np.full(len(wanted), _NO_EXAMPLE)

@@ -11,7 +11,7 @@ from textmine.corpus.stream import Stream
 from textmine.measures.association import ppmi
 from textmine.runtime.executors import map_threads
 from textmine.synonyms.candidates import Candidates, Finder
-from textmine.synonyms.contexts import FORMS, Company, tally
+from textmine.synonyms.contexts import FORMS, ContextCounts, tally
 from textmine.synonyms.cues import CUES
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.similarity import (
@@ -43,8 +43,8 @@ class Profiles:
     whole: sparse.csr_array
 
     @classmethod
-    def of(cls, company: Company) -> "Profiles":
-        weighted = {name: _weigh(company.tables[name]) * np.float32(weight) for name, weight in VIEWS.items()}
+    def of(cls, contexts: ContextCounts) -> "Profiles":
+        weighted = {name: _weigh(contexts.tables[name]) * np.float32(weight) for name, weight in VIEWS.items()}
         whole = unit_rows(sparse.hstack(list(weighted.values()), format="csr"))
         return cls({name: unit_rows(view) for name, view in weighted.items()}, whole)
 
@@ -66,7 +66,7 @@ def similar_pairs(
 
 
 def corpus_features(
-    selection: Selection, finder: Finder, company: Company, profiles: Profiles, pairs: Pairs, spelling: Spelling
+    selection: Selection, finder: Finder, contexts: ContextCounts, profiles: Profiles, pairs: Pairs, spelling: Spelling
 ) -> Features:
     """The features that need no tags, no language and no encoder."""
     x, y = pairs.x, pairs.y
@@ -78,12 +78,12 @@ def corpus_features(
             strict=True,
         )
     )
-    counts = np.log(np.maximum(company.counts, 1))
-    features = {"count_x": counts[x], "count_y": counts[y], "size": np.full(len(x), np.log1p(company.counts.sum()))}
+    counts = np.log(np.maximum(contexts.counts, 1))
+    features = {"count_x": counts[x], "count_y": counts[y], "size": np.full(len(x), np.log1p(contexts.counts.sum()))}
     # Roots spread out the many small cosines of rare words.
     features |= {name: np.sqrt(values) for name, values in similarities.items()}
     features["slot"] = np.sqrt((similarities["left"] + similarities["right"] + similarities["frame"]) / 3)
-    features |= _prediction(company.tables, pairs, workers)
+    features |= _prediction(contexts.tables, pairs, workers)
     latent = _latent_vectors(profiles.whole)
     features["latent"] = vector_products(latent, latent, x, y)
     ranked = [(name, spelling.discounted(features[name])) for name in _RANKED]
@@ -156,10 +156,10 @@ def _count_meetings(stream: Stream, finder: Finder, x: np.ndarray, y: np.ndarray
     return tuple(map(np.array, zip(*counted, strict=True)))
 
 
-def grammar_features(company: Company, pairs: Pairs) -> Features:
+def grammar_features(contexts: ContextCounts, pairs: Pairs) -> Features:
     """The features that come from tags, and from English constructions."""
     x, y = pairs.x, pairs.y
-    tags, forms = (unit_rows(company.tables[name].sqrt()) for name in ("tags", "forms"))
+    tags, forms = (unit_rows(contexts.tables[name].sqrt()) for name in ("tags", "forms"))
     shares = forms.toarray()
     features = {
         "tag_distance": np.sqrt(np.maximum(0, 1 - pair_products(tags, tags, x, y))),
@@ -168,19 +168,19 @@ def grammar_features(company: Company, pairs: Pairs) -> Features:
     for form in ("name", "-s"):
         features |= pairs.sides(form.replace("-s", "plural"), shares[:, FORMS.index(form)] ** 2)
     for cue in CUES:
-        forward, backward = (cue_counts(company, cue, *sides) for sides in ((x, y), (y, x)))
+        forward, backward = (cue_counts(contexts, cue, *sides) for sides in ((x, y), (y, x)))
         if cue == "kinds":
             features |= {"cue_y_is_kind": np.log1p(forward), "cue_x_is_kind": np.log1p(backward)}
         else:
             features[f"cue_{cue}"] = np.log1p(forward + backward)
-    listed = company.tables["and"] + company.tables["or"] + company.tables["list"]
+    listed = contexts.tables["and"] + contexts.tables["or"] + contexts.tables["list"]
     listed = (listed + listed.T).tocsr()
-    companions, habit = unit_rows(listed.sqrt()), np.sqrt(listed.sum(axis=1) / company.counts.clip(1))
+    companions, habit = unit_rows(listed.sqrt()), np.sqrt(listed.sum(axis=1) / contexts.counts.clip(1))
     return features | {
         "same_lists": np.sqrt(pair_products(companions, companions, x, y)),
         **pairs.sides("listed", habit),
     }
 
 
-def cue_counts(company: Company, cue: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return company.tables[cue][x, y] if len(x) else np.zeros(0, np.int32)
+def cue_counts(contexts: ContextCounts, cue: str, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return contexts.tables[cue][x, y] if len(x) else np.zeros(0, np.int32)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 from scipy import sparse
 
 from textmine.corpus.shard import TAG
-from textmine.ingest.lemmas import known_words
+from textmine.languages.english_words import known_words
+from textmine.languages.language import Dictionary
 from textmine.options.corpus import TAGS
 from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.features import Features, Profiles
@@ -23,20 +23,14 @@ _KINDRED_CLASSES = {"NOUN": ("VERB", "ADJ"), "VERB": ("NOUN",), "ADJ": ("ADV", "
 _DERIVING = re.compile("(ation|ion|ment|ing|ance|ence|ness|ity|ly|er|al)$")
 
 
-@cache
-def _opposites() -> list[list[str]]:
-    lines = (files("textmine.synonyms") / "opposites.txt").read_text("utf-8").splitlines()
-    return [line.split() for line in lines if not line.startswith("#")]
-
-
-def listed_opposites(candidates: Candidates, english: bool) -> tuple[np.ndarray, np.ndarray]:
+def listed_opposites(candidates: Candidates, dictionary: Dictionary | None) -> tuple[np.ndarray, np.ndarray]:
     """The pairs of candidates that the table of English opposites holds."""
     tags = candidates.pos.tolist()
     rows = {(text.lower(), tags[row]): row for row, text in enumerate(candidates.text)}
     found = [
         (rows[one, tag], rows[other, tag])
         for tag in sorted(set(tags))
-        for one, other in (_opposites() if english else ())
+        for one, other in (dictionary.opposites() if dictionary else ())
         if (one, tag) in rows and (other, tag) in rows
     ]
     one, other = np.array(found, np.int64).reshape(-1, 2).T

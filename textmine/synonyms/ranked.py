@@ -20,7 +20,7 @@ from textmine.synonyms.groups import synonym_groups
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.relations import RELATION, Verdicts, judge_pairs, names_among
 from textmine.synonyms.repeats import distinct_sentences
-from textmine.synonyms.study import DEPTH, Study, is_tagged_english
+from textmine.synonyms.study import DEPTH, Study
 from textmine.synonyms.termsets import TermsetContexts
 
 ENOUGH_TOKENS = 50_000
@@ -30,12 +30,7 @@ _TERMSETS = 100_000
 def rank_synonyms(corpus: Corpus, options: SynonymOptions) -> pd.DataFrame:
     selection = distinct_sentences(corpus, options)
     choice = choose_candidates(selection, options)
-    encoder = load_encoder(
-        options.encoder,
-        corpus.annotation.language,
-        selection.compute.workers,
-        table_only=is_tagged_english(corpus.annotation),
-    )
+    encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
     compared = _compared(choice, options)
     study = Study(selection, choice.candidates, encoder, [compared], max(DEPTH, 2 * options.per_word))
     absent = _advise(selection, choice, study, has_encoder=encoder is not None)
@@ -78,7 +73,7 @@ def _advise(selection: Selection, choice: Choice, study: Study, has_encoder: boo
             f"{ENOUGH_TOKENS:,}",
             "The scores rest mostly on the encoder." if has_encoder else "Take the scores as guesses.",
         )
-    counts = {typed: int(study.company.counts[rows].sum()) for typed, rows in choice.asked.items()}
+    counts = {typed: int(study.contexts.counts[rows].sum()) for typed, rows in choice.asked.items()}
     absent = [typed for typed, count in counts.items() if not count]
     if absent:
         log.warning("%s", explain_absence(absent, selection))
@@ -137,7 +132,7 @@ def _termsets(selection: Selection, options: SynonymOptions) -> TermsetContexts:
 def _table(
     selection: Selection, study: Study, terms: pa.Array, listed: Verdicts, groups: np.ndarray, termsets: TermsetContexts
 ) -> pd.DataFrame:
-    candidates, counts = study.candidates, study.company.counts
+    candidates, counts = study.candidates, study.contexts.counts
     # Rounded, so that the last digits of a sum, which depend on the processor, do not show or set the order.
     score, confidence = (values.astype(float).round(4) for values in (listed.score, listed.confidence))
     order = np.lexsort((listed.y, listed.x, -score))

@@ -62,7 +62,7 @@ class Verdicts:
 
 
 def names_among(study: Study) -> np.ndarray:
-    return 2 * study.company.tables["forms"].toarray()[:, FORMS.index("name")] > study.company.counts
+    return 2 * study.contexts.tables["forms"].toarray()[:, FORMS.index("name")] > study.contexts.counts
 
 
 def judge_pairs(study: Study, choice: Choice) -> Verdicts:
@@ -74,10 +74,10 @@ def judge_pairs(study: Study, choice: Choice) -> Verdicts:
         _by_series(verdicts, study)
         _by_spelling(verdicts, study, score)
     _by_wording(verdicts, study)
-    stated = _stated(choice, study.company.counts)
+    stated = _stated(choice, study.contexts.counts)
     replaced = np.isin(np.arange(len(study.pairs)), study.pairs.find(stated.x, stated.y))
     verdicts = verdicts.take(np.flatnonzero(~replaced)) + stated
-    present = study.company.counts > 0
+    present = study.contexts.counts > 0
     return verdicts.take(np.flatnonzero(present[verdicts.x] & present[verdicts.y]))
 
 
@@ -95,7 +95,7 @@ def _by_ranker(study: Study, score: np.ndarray, others: np.ndarray) -> Verdicts:
 
 def _by_cues(verdicts: Verdicts, study: Study) -> None:
     x, y = verdicts.x, verdicts.y
-    down, up = cue_counts(study.company, "kinds", x, y), cue_counts(study.company, "kinds", y, x)
+    down, up = cue_counts(study.contexts, "kinds", x, y), cue_counts(study.contexts, "kinds", y, x)
     for relation, lead in (("narrower", down - up), ("broader", up - down)):
         rows = np.flatnonzero((lead >= 2) & (verdicts.score < 0.5))
         verdicts.label(rows, relation, 1 - 1 / lead[rows])

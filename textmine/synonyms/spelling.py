@@ -7,20 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from textmine.languages.english import ENGLISH
 from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.similarity import pair_products
 
 _LETTERS = 24  # compared from each end
 _STEM_LETTERS = 5
-_WAVERING = {
-    r"e$": "",
-    r"k$": "c",
-    r"\B[aeo]": "a",
-    r"\By": "i",
-    r"\B[csz]+": "s",
-    r"(l)l|(m)m|(n)n|(p)p|(r)r|(t)t": r"\1\2\3\4\5\6",
-}
 
 
 @dataclass(frozen=True)
@@ -79,7 +72,7 @@ def sound_alike(texts: list[str], x: np.ndarray, y: np.ndarray) -> np.ndarray:
     array([ True,  True, False])
     """
     sounds = pa.array(texts, pa.string())
-    for letters, sound in _WAVERING.items():
+    for letters, sound in ENGLISH.wavering_spellings.items():
         sounds = pc.replace_substring_regex(sounds, letters, sound)
     keys = sounds.dictionary_encode().indices.to_numpy()
     return keys[x] == keys[y]

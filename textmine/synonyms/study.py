@@ -5,11 +5,10 @@ from itertools import chain
 
 import numpy as np
 
-from textmine.corpus.annotation import Annotation
 from textmine.corpus.selection import Selection
 from textmine.encoder.model import Encoder
 from textmine.synonyms.candidates import Candidates
-from textmine.synonyms.contexts import count_company
+from textmine.synonyms.contexts import count_contexts
 from textmine.synonyms.features import Features, Profiles, corpus_features, grammar_features, similar_pairs
 from textmine.synonyms.knowledge import (
     encoder_features,
@@ -20,13 +19,8 @@ from textmine.synonyms.knowledge import (
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.spelling import Spelling
 from textmine.synonyms.vectors import Encoded
-from textmine.terms.variants import is_english
 
 DEPTH = 36  # neighbours that each candidate proposes; half as many again where only its contexts can tell
-
-
-def is_tagged_english(annotation: Annotation) -> bool:
-    return annotation.tagged and is_english(annotation)
 
 
 class Study:
@@ -42,30 +36,30 @@ class Study:
         use_english: bool = True,
     ) -> None:
         annotation = selection.corpus.annotation
-        english = use_english and is_tagged_english(annotation)
+        english = use_english and annotation.tagged and annotation.traits.has_tagger
         self.candidates = candidates
-        self.company = company = count_company(selection, candidates)
-        self.profiles = profiles = Profiles.of(company)
+        self.contexts = contexts = count_contexts(selection, candidates)
+        self.profiles = profiles = Profiles.of(contexts)
         encoded = Encoded.of(candidates, encoder, english) if encoder else None
-        self.opposites = listed_opposites(candidates, is_english(annotation))
+        self.opposites = listed_opposites(candidates, annotation.traits.dictionary)
 
-        cued = (company.tables[cue].nonzero() for cue in ("kinds", "alias"))
+        cued = (contexts.tables[cue].nonzero() for cue in ("kinds", "alias"))
         kinds = np.where(candidates.ranked, candidates.pos, np.nan)
         alike = [(x[same], y[same]) for x, y in (*cued, self.opposites) for same in [kinds[x] == kinds[y]]]
         vectors = encoded.vectors if encoded else None
         nearest = similar_pairs(
             candidates, profiles, vectors, depth if encoded else 3 * depth // 2, selection.compute.workers
         )
-        self.pairs = pairs = Pairs.among(chain(nearest, alike, proposed), company.counts)
+        self.pairs = pairs = Pairs.among(chain(nearest, alike, proposed), contexts.counts)
 
         self.spelling = spelling = Spelling.of(candidates, pairs)
-        corpus = corpus_features(selection, candidates.finder, company, profiles, pairs, spelling)
+        corpus = corpus_features(selection, candidates.finder, contexts, profiles, pairs, spelling)
         phrases = pairs.sides("is_phrase", candidates.words < 0)
         self.groups: dict[str, Features] = {"corpus": _compact(corpus | spelling.features() | phrases)}
         corpus = self.groups["corpus"]
         if english:
             self.groups["english"] = {
-                **_compact(grammar_features(company, pairs)),
+                **_compact(grammar_features(contexts, pairs)),
                 **_compact(english_features(candidates, pairs, corpus)),
                 **_compact(opposite_features(self.opposites, pairs, profiles)),
             }

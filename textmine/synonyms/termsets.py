@@ -1,4 +1,4 @@
-"""SM1, SM2 and SM3: synonyms keep the same company in frequent termsets, but seldom appear together.
+"""SM1, SM2 and SM3: synonyms have the same contexts in frequent termsets, but seldom appear together.
 
 The contexts form a sparse matrix of words by contexts. SM1 is its product with its transpose, and the two
 sums of SM3 are the same product with min and max in place of multiplication. One kernel makes all three,

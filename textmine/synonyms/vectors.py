@@ -4,7 +4,6 @@ For an English word, the encoder's own table of piece vectors tells synonyms fro
 does, and takes no time. Other languages are cut into too many pieces for that, so there the encoder is run.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -13,35 +12,13 @@ import numpy as np
 from scipy import sparse
 
 from textmine.corpus.arrays import offsets_of
-from textmine.corpus.shard import TAG
 from textmine.encoder.model import Encoder
+from textmine.languages.english_words import word_family
 from textmine.options.corpus import TAGS
 from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.similarity import unit_vectors
 
 _CENTRING_PRIOR = 20  # the mean of a few vectors is mostly those vectors, so it is shrunk
-
-
-def inflections(word: str, pos: str) -> list[str]:
-    """An English word and its regular forms.
-
-    >>> inflections("vary", "VERB"), inflections("box", "NOUN")
-    (['vary', 'varies', 'varied', 'varying'], ['box', 'boxes'])
-    """
-    stem = re.sub(r"(?<=[^aeiou])y$", "i", word)
-    plural = stem + ("es" if stem != word or word.endswith(("s", "x", "ch", "sh")) else "s")
-    if pos == "VERB":
-        return [word, plural, stem.removesuffix("e") + "ed", word.removesuffix("e") + "ing"]
-    return [word, plural] if pos == "NOUN" else [word]
-
-
-def _family(word: str, tag: int) -> list[str]:
-    """The forms that show which part of speech is meant: "book" is a verb in "booked"."""
-    if tag == TAG["VERB"]:
-        return [*inflections(word, "VERB"), word + word[-1] + "ed", word + word[-1] + "ing"]
-    if tag == TAG["ADJ"]:
-        return [word, word + "ly", word + "ness", word.removesuffix("e") + "est"]
-    return inflections(word, TAGS[tag])
 
 
 def _membership(groups: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
@@ -51,7 +28,7 @@ def _membership(groups: Sequence[Sequence[int]], width: int) -> sparse.csr_array
 
 def family_vectors(encoder: Encoder, texts: Sequence[str], tags: np.ndarray) -> np.ndarray:
     """For each word, the sum over those of its forms that are one piece. Without any, the sum of its own pieces."""
-    families = [_family(text, tag) for text, tag in zip(texts, tags.tolist(), strict=True)]
+    families = [word_family(text, TAGS[tag]) for text, tag in zip(texts, tags.tolist(), strict=True)]
     cut = iter(encoder.pieces([*chain(*families)]))
     forms = ([next(cut) for _ in family] for family in families)
     pieces = [[form[0] for form in family if len(form) == 1] or family[0] for family in forms]
