@@ -8,22 +8,16 @@ from collections.abc import Iterator
 from itertools import permutations
 from os.path import commonprefix
 
-from textmine.formats.terminologies.concepts import primary_language
+from textmine.languages.language import Language
 from textmine.search.matching import find_passages
+from textmine.terminology.label_keys import Words, key_of
 from textmine.terminology.matching import Matching, Proposal, Term
-from textmine.terminology.wording import Words, key_of
 
-_PREPOSITIONS = {"of", "in", "for", "on", "to", "with", "by", "from", "at", "per", "and", "or", "between", "against"}
-# After these, a phrase names no kind of its head.
-_NOT_A_KIND = {"non", "anti", "former", "other", "same", "such", "certain", "various", "different", "several", "many"}
-_NOT_A_KIND |= {"total", "half", "dozen", "million", "billion", "mln", "huge", "massive", "latest", "more", "most"}
-_IN_OTHER_COMPANY = 0.55  # a B lymphocyte is a B cell, but a cultured lymphocyte is not just any cultured cell
+_IN_OTHER_PHRASES = 0.55  # a B lymphocyte is a B cell, but a cultured lymphocyte is not just any cultured cell
 _AS_MODIFIER = 0.6  # alike modifiers often name sister concepts: cells in vitro and in vivo
 _IN_PASSING = 0.5  # French unemployment and higher tariffs are no kinds, but Jurkat cells and higher education are
 _CHANCE_INITIALS = 0.3
 _LEAST_TERM_SCORE = 0.1  # below it are chance phrases, such as "lowest unemployment"
-_HEAD_FIRST = {"fr", "es", "it", "pt", "ca", "ro"}
-_CLOSED_COMPOUNDS = {"de", "nl", "sv", "da", "nb", "fi"}
 
 
 def spellings(matching: Matching) -> Iterator[Proposal]:
@@ -67,11 +61,13 @@ def _short_or_long(matching: Matching, concept: int, label: str, text: str, scor
 
 def initialisms(matching: Matching) -> Iterator[Proposal]:
     """Words in capitals that the corpus never defines, and that are the initials of a label: GNP."""
+    language = matching.wording.language
+    skipped = {*language.prepositions, *language.conjunctions, *language.articles}
     labels_of: defaultdict[str, dict[int, str]] = defaultdict(dict)
     for concept, labels in enumerate(matching.labels):
         for label in labels:
             words = matching.wording.words(label)
-            for counted in (words, [word for word in words if word not in _PREPOSITIONS and word != "the"]):
+            for counted in (words, [word for word in words if word not in skipped]):
                 labels_of["".join(word[0] for word in counted).upper()].setdefault(concept, label)
     defined = set(matching.definitions["short"])
     fitting = [
@@ -100,11 +96,11 @@ def substitutions(matching: Matching, alike: dict[str, dict[str, float]]) -> Ite
     swaps = _trusted_swaps(matching)
 
     def replacements(words: Words, place: int) -> Iterator[tuple[str, float, str]]:
-        for other, (trust, company) in swaps.get(words[place], {}).items():
+        for other, (trust, preceding) in swaps.get(words[place], {}).items():
             # Words that are labels by themselves, such as pact and treaty, swap anywhere.
-            is_usual = not place or not company.isdisjoint(words[place - 1 : place + 1])
-            yield other, 0.9 * trust * (1 if is_usual else _IN_OTHER_COMPANY), "as in other entries"
-        is_head = place == len(words) - 1 and _PREPOSITIONS.isdisjoint(words)
+            is_usual = not place or not preceding.isdisjoint(words[place - 1 : place + 1])
+            yield other, 0.9 * trust * (1 if is_usual else _IN_OTHER_PHRASES), "as in other entries"
+        is_head = place == len(words) - 1 and set(words).isdisjoint(matching.wording.language.prepositions)
         for other, score in alike.get(words[place], {}).items():
             # That both phrases exist is evidence too.
             yield other, score**0.5 * (0.85 if is_head else _AS_MODIFIER), "which are used alike"
@@ -124,14 +120,14 @@ def _trusted_swaps(matching: Matching) -> dict[str, dict[str, tuple[float, set[s
     """For two words: the share of concepts that swapping them keeps, and the words that stand before them there."""
     labels = [list(dict.fromkeys(map(matching.wording.words, texts))) for texts in matching.labels]
     kept: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    company: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    preceding: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for wordings in labels:
         swaps = set()
         for one, another in permutations(wordings, 2):
             places = [place for place, pair in enumerate(zip(one, another, strict=False)) if pair[0] != pair[1]]
             if len(one) == len(another) and len(places) == 1:
                 swaps.add(swap := (one[places[0]], another[places[0]]))
-                company[swap].add(one[places[0] - 1])
+                preceding[swap].add(one[places[0] - 1])
         for word, other in sorted(swaps):
             kept[word][other] += 1
     changed = Counter(
@@ -143,7 +139,7 @@ def _trusted_swaps(matching: Matching) -> dict[str, dict[str, tuple[float, set[s
         if (owners := matching.owners_of_key(_swapped(words, place, other))) and concept not in owners
     )
     return {
-        word: {other: (n / (n + changed[word, other] + 1), company[word, other]) for other, n in others.items()}
+        word: {other: (n / (n + changed[word, other] + 1), preceding[word, other]) for other, n in others.items()}
         for word, others in kept.items()
     }
 
@@ -153,27 +149,28 @@ def _swapped(words: Words, place: int, word: str) -> str:
 
 
 def reorderings(matching: Matching) -> Iterator[Proposal]:
-    """In English, the price of oil is the oil price, and a cell of the thymus is a thymic cell."""
+    """The price of oil is the oil price, and a cell of the thymus is a thymic cell."""
+    language = matching.wording.language
     turned: defaultdict[tuple[Words, bool], list[tuple[int, str, str]]] = defaultdict(list)
-    for concept, labels in enumerate(matching.labels if matching.wording.is_english else []):
+    for concept, labels in enumerate(matching.labels if language.genitive else []):
         for label in labels:
             words = matching.wording.words(label)
-            for outline, modifier in _outlines(words):
-                turned[outline, "of" in words].append((concept, label, modifier))
+            for outline, modifier in _outlines(words, language):
+                turned[outline, language.genitive in words].append((concept, label, modifier))
     for term in matching.unknown_terms if turned else []:
         words = matching.wording.words(term.text)
-        for outline, modifier in _outlines(words):
-            for concept, label, other in turned.get((outline, "of" not in words), ()):
+        for outline, modifier in _outlines(words, language):
+            for concept, label, other in turned.get((outline, language.genitive not in words), ()):
                 if len(commonprefix([modifier, other])) >= min(len(modifier), len(other)) - 2:  # noqa: RUF071
                     score = 0.75 if modifier == other else 0.6
                     yield from _all_spellings(concept, term, "variant", score, f"'{label}' in another order")
 
 
-def _outlines(words: Words) -> Iterator[tuple[Words, str]]:
+def _outlines(words: Words, language: Language) -> Iterator[tuple[Words, str]]:
     """Each way to read a phrase as modifier and head: its words in that order, the modifier cut to a stem."""
-    if "of" in words:
-        cut = words.index("of")
-        readings = [(tuple(word for word in words[cut + 1 :] if word != "the"), words[:cut])]
+    if language.genitive in words:
+        cut = words.index(language.genitive)
+        readings = [(tuple(word for word in words[cut + 1 :] if word not in language.articles), words[:cut])]
     else:
         readings = [(words[:cut], words[cut:]) for cut in range(1, len(words))]
     for modifier, head in readings:
@@ -189,7 +186,7 @@ def _all_spellings(concept: int, term: Term, relation: str, score: float, eviden
 
 def narrower_terms(matching: Matching) -> Iterator[Proposal]:
     """Terms whose head is a label, each under the longest such label. The score rests on that of the term."""
-    language = primary_language(matching.language)
+    language = matching.wording.language
     for term in matching.terms:
         score = term.score * (_IN_PASSING if _starts_in_passing(term.text, matching) else 1)
         is_term = term.pos in ("NOUN", "X") and score >= _LEAST_TERM_SCORE
@@ -201,25 +198,27 @@ def narrower_terms(matching: Matching) -> Iterator[Proposal]:
 
 
 def _starts_in_passing(text: str, matching: Matching) -> bool:
-    """In English: with a name or a comparison."""
+    """With a name or a comparison, in a language where those show."""
     first = text.split()[0]
-    is_compared = first.endswith(("er", "est")) and not matching.wording.is_base_form(first)
-    return matching.wording.is_english and (is_compared or (len(first) > 1 and first[0].isupper()))
+    endings = matching.wording.language.comparative_endings
+    is_compared = first.endswith(endings) and not matching.wording.is_base_form(first)
+    return bool(endings) and (is_compared or (len(first) > 1 and first[0].isupper()))
 
 
-def _heads(text: str, language: str) -> Iterator[str]:
+def _heads(text: str, language: Language) -> Iterator[str]:
     """The shorter phrases that a phrase may be a kind of, longest first."""
     words = text.lower().split()
-    if language in _HEAD_FIRST:
+    if language.head_first:
         yield from (" ".join(words[:size]) for size in range(len(words) - 1, 0, -1))
         return
-    if words[0].partition("-")[0] in _NOT_A_KIND:
+    if words[0].partition("-")[0] in language.not_a_kind:
         return
-    end = next((place for place, word in enumerate(words) if word in _PREPOSITIONS), len(words))
+    links = (*language.prepositions, *language.conjunctions)
+    end = next((place for place, word in enumerate(words) if word in links), len(words))
     for start in range(end):
         if start:
             yield " ".join(words[start:])
-        if end < len(words) and words[end] not in ("and", "or"):
+        if end < len(words) and words[end] not in language.conjunctions:
             yield " ".join(words[start:end])
-    if language in _CLOSED_COMPOUNDS:
+    if language.closed_compounds:
         yield from (words[-1][start:] for start in range(3, len(words[-1]) - 3))

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from textmine.corpus.selection import Selection
+from textmine.encoder.model import load_encoder
 from textmine.errors import InputError, option
 from textmine.formats.overwriting import files_behind, files_named_in, refuse_to_overwrite
 from textmine.formats.terminologies.concepts import Concept
@@ -18,6 +19,7 @@ from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions, WordOptions
 from textmine.options.export import EQUIVALENTS
 from textmine.options.terminology import EnrichOptions
+from textmine.options.terms import TermOptions
 from textmine.review.decisions import read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.discovery import find_synonyms
@@ -27,7 +29,7 @@ from textmine.terminology.export import write_back
 from textmine.terminology.listing import listing
 from textmine.terminology.matching import Matching, Proposal
 from textmine.terms.abbreviations import find_abbreviations
-from textmine.terms.extraction import extract_terms
+from textmine.terms.extraction import scored_terms
 
 _PAIRS_PER_LABEL = 20
 
@@ -49,10 +51,12 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
     concepts = _concepts_in(original, language)
     selection = Selection(corpus, SelectionOptions.taken_from(options, form=None))  # a label has every inflection
 
-    terms = extract_terms(corpus, min_count=options.min_count, encoder=options.encoder, **_given(options, WordOptions))
-    encoder = terms.attrs["summary"]["encoder"]
+    encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
+    term_options = TermOptions.taken_from(options, min_count=options.min_count)
+    table, terms = scored_terms(Selection(corpus, term_options), term_options, encoder)
+    terms = terms.take(table.best_first(terms["score"].to_numpy()))
     matching = Matching(selection, concepts, language, terms, find_abbreviations(selection))
-    proposals = _proposals(matching, options, "none" if encoder == "none" else options.encoder)
+    proposals = _proposals(matching, options, options.encoder if encoder else "none")
     frame = listing(matching, proposals, decisions, options)
     return summarize(
         frame,
@@ -61,7 +65,7 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
         concepts=len(concepts),
         concepts_in_use=len(matching.used),
         **options.model_dump(include={"min_count", "min_score", "per_concept", "new_terms"}),
-        encoder=encoder,
+        encoder=encoder.name if encoder else "none",
         written_back=write_back(original, frame, decisions, language, options),
         **selection.facts(),
     )

@@ -12,8 +12,8 @@ from textmine.options.export import EQUIVALENTS
 from textmine.options.terminology import EnrichOptions
 from textmine.review.decisions import decisions_for, pair_keys
 from textmine.search.matching import find_passages
+from textmine.terminology.label_keys import without_qualifier
 from textmine.terminology.matching import Matching, Proposal
-from textmine.terminology.wording import without_qualifier
 
 COLUMNS = ["concept", "candidate", "relation", "score", "decision", "count", "evidence", "example", "pos", "concept_id"]
 _SECTION = {**dict.fromkeys(EQUIVALENTS, 0), "narrower": 1, "related": 2, "new": 3, "unused": 4}

@@ -14,8 +14,7 @@ from textmine.corpus.stream import Stream
 from textmine.formats.terminologies.concepts import Concept, distinct_names
 from textmine.options.corpus import SelectionOptions
 from textmine.search.matching import Finder, Phrase, resolve
-from textmine.terminology.wording import Wording, Words, count_forms, out_of_headline, without_qualifier
-from textmine.terms.variants import is_english
+from textmine.terminology.label_keys import LabelKeys, Words, count_forms, out_of_headline, without_qualifier
 
 _LONGEST_ACRONYM = 6
 
@@ -61,10 +60,12 @@ class Matching:
             self.labels = [list(map(str.lower, labels)) for labels in self.labels]
         spellings = [[term, *others] for term, others in zip(terms["term"], terms["variants"].tolist(), strict=True)]
         named = {*chain.from_iterable(self.labels), *definitions["short"]}
-        if is_english(selection.corpus.annotation):
-            spellings = [[text if text in named else out_of_headline(text) for text in texts] for texts in spellings]
+        if dictionary := selection.corpus.annotation.traits.dictionary:
+            spellings = [
+                [text if text in named else out_of_headline(text, dictionary) for text in texts] for texts in spellings
+            ]
         headwords = [*named, *(texts[0] for texts in spellings)]
-        self.wording = Wording(selection, [*chain.from_iterable(spellings), *definitions["long"]], headwords)
+        self.wording = LabelKeys(selection, [*chain.from_iterable(spellings), *definitions["long"]], headwords)
         facts = terms["score"], terms["count"], terms["pos"].replace("PROPN", "NOUN"), terms["pos"] == "PROPN"
         self.terms = [
             Term(texts, list(map(self.wording.key, texts)), *rest)

@@ -12,9 +12,10 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import is_among, matches
 from textmine.corpus.selection import Selection
+from textmine.corpus.spellings import STRAY_SHARE, share_in_capitals
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
-from textmine.terms.variants import STRAY_SHARE, folded_types, joined, share_in_capitals, written
+from textmine.terms.keys import folded_words, joined, written
 
 _MOST_WORDS = 10
 _WORD, _SHORT, _OPEN, _CLOSE, _QUOTE, _OTHER = range(6)
@@ -31,7 +32,7 @@ class Definition:
 
 def find_abbreviations(selection: Selection) -> pd.DataFrame:
     """A row for each meaning of each abbreviation: short, long, and the count of definitions. Commonest first."""
-    found = find_definitions(selection, folded_types(selection))
+    found = find_definitions(selection, folded_words(selection))
     long = written(selection, pa.array([one.long for one in found], pa.list_(pa.int32())))
     columns = {"short": [one.short for one in found], "long": long.to_pylist(), "count": [one.count for one in found]}
     return pd.DataFrame(columns).astype({"short": "str", "long": "str", "count": "int64"})
@@ -70,7 +71,7 @@ def spelled_out(selection: Selection, folded: pa.Array, definitions: Sequence[De
     longs = pa.array([one.long for one in decisive] * 2, pa.list_(pa.int32()))
     forms = selection.vocabulary.form
     shorts = pa.array([one.short + end for end in ("", "s") for one in decisive], pa.string())
-    is_stray = pa.array(share_in_capitals(selection) >= 1 - STRAY_SHARE)
+    is_stray = pa.array(share_in_capitals(selection.vocabulary, selection.type_counts) >= 1 - STRAY_SHARE)
     in_any_case = pc.if_else(is_stray, pc.index_in(selection.vocabulary.lower, pc.utf8_lower(shorts)), None)
     meaning = pc.coalesce(pc.index_in(forms, shorts), in_any_case)
     folded = _with_prefixes_spelled_out(forms, folded, [one.short for one in decisive], longs)

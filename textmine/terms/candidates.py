@@ -12,18 +12,10 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
+from textmine.languages.language import TermContext
 from textmine.phrases.pos_patterns import PosPattern, parse_pattern
-from textmine.terms import generic
-from textmine.terms.variants import Keys, is_english
+from textmine.terms.keys import Keys
 
-_MODIFIED_NOUN = "ADJ|NOUN|PROPN* NOUN|PROPN"
-_ENGLISH = f"ADJ, VERB, {_MODIFIED_NOUN} (ADP|PART|NUM|SYM {_MODIFIED_NOUN})?, PROPN+ CCONJ PROPN+"
-_ADJECTIVE_FIRST = "ADJ, ADJ* NOUN|PROPN+"
-_ADJECTIVE_LAST = "ADJ, ADJ? NOUN|PROPN+ ADJ* (ADP NOUN|PROPN ADJ*)?"
-_ADJECTIVE_LAST_LANGUAGES = ("ca", "es", "fr", "gl", "it", "pl", "pt", "ro")
-
-# Of their kind, only these often link the parts of a term: burden of proof, Crohn's disease, type 2 diabetes, C/EBP.
-_LINK = r"^(of|'s|\d|/|and|&)$"
 _CODE_NAME = r"^\pL[\pL-]*\d+\pL?$|^\pL.*\p{Ll}-?\p{Lu}$"  # IL-2, NF-kappaB: taggers take them for anything
 _NO_WORD = (
     r"//|^www\.|\.(com|org|gov|edu)$|\p{Ll}{3}\.\p{Ll}{2,3}$|[@<>=|\\{}\"—!?]|--|.{60}"  # addresses and markup
@@ -32,23 +24,14 @@ _NO_WORD = (
     r"|^\d+s$"  # decades
 )
 
-# Marks on types that the English default pattern reads in context.
+# Marks on types that the default pattern reads in context.
 _PAST_PARTICIPLE, _GERUND, _PREPOSITION, _DETERMINER, _LATIN, _NOUN_OR_ADVERB, _NAME_OR_PRONOUN = range(1, 8)
 _SINGULAR, _NOUN_OR_VERB, _NAME_PREFIX = range(8, 11)
 _LEAST_NOUN_SHARE = 0.1  # of a verb's spelling in the corpus, for context to make it a noun
 
 
 @dataclass(frozen=True)
-class Matches:
-    """The candidates of one length in a shard."""
-
-    length: int
-    starts: np.ndarray
-    keys: np.ndarray
-
-
-@dataclass(frozen=True)
-class Matcher:
+class CandidateFinder:
     """Finds candidates. Its arrays go by the rows of the vocabulary."""
 
     pattern: PosPattern
@@ -59,20 +42,17 @@ class Matcher:
     is_selective: bool  # a default pattern, which admits less than one candidate for each token
 
     @classmethod
-    def of(cls, selection: Selection, folded: pa.Array, pos_pattern: str | None, max_length: int) -> "Matcher":
+    def of(cls, selection: Selection, folded: pa.Array, pos_pattern: str | None, max_length: int) -> "CandidateFinder":
         annotation = selection.corpus.annotation
         tags, marks = _usable_tags(selection, repair=pos_pattern is None), np.zeros(len(folded), np.int8)
-        pattern = parse_pattern(pos_pattern) if pos_pattern is not None else None
+        is_selective = annotation.tagged and pos_pattern is None
+        pattern = parse_pattern(annotation.traits.term_pattern if pos_pattern is None else pos_pattern)
         if not annotation.tagged:
             pattern = parse_pattern("none")
-        elif pattern is None and is_english(annotation):
-            pattern, marks = parse_pattern(_ENGLISH), _english_marks(selection, tags)
-            tags = _english_tags(selection, tags, marks)
-        elif pattern is None:
-            pattern = parse_pattern(
-                _ADJECTIVE_LAST if annotation.language in _ADJECTIVE_LAST_LANGUAGES else _ADJECTIVE_FIRST
-            )
-        return cls(pattern, max_length, tags, marks, Keys.of(folded), annotation.tagged and pos_pattern is None)
+        if is_selective and (context := annotation.traits.term_context):
+            marks = _marks(selection, tags, context)
+            tags = _marked_tags(selection, tags, marks, context)
+        return cls(pattern, max_length, tags, marks, Keys.of(folded), is_selective)
 
     def tags_of(self, stream: Stream) -> np.ndarray:
         """Tags by token, as context corrects them: "the *collected* trot", "*in* vitro", "lower *back*", "type *I*"."""
@@ -96,10 +76,11 @@ class Matcher:
         tags[at[np.isin(stream.pos.take(at + 1, mode="clip"), [TAG["PUNCT"], TAG["AUX"]])]] = TAG["NOUN"]
         return tags
 
-    def find(self, stream: Stream, tags: np.ndarray) -> Iterator[Matches]:
+    def find(self, stream: Stream, tags: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The starts and keys of the candidates of each length in turn."""
         keys = self.keys.take(stream.part.type_ids)
         for length, starts in self.pattern.find(tags, stream.sentence_bounds, self.max_length):
-            yield Matches(length, starts, keys.of_spans(stream.local_types, starts, length))
+            yield starts, keys.of_spans(stream.local_types, starts, length)
 
 
 def is_nominal(tags: np.ndarray) -> np.ndarray:
@@ -131,36 +112,36 @@ def _usable_tags(selection: Selection, repair: bool) -> np.ndarray:
     return tags
 
 
-def _english_marks(selection: Selection, tags: np.ndarray) -> np.ndarray:
+def _marks(selection: Selection, tags: np.ndarray, context: TermContext) -> np.ndarray:
     vocabulary = selection.vocabulary
     marks = np.zeros(len(tags), np.int8)
     is_bare = mask_of(pc.equal(vocabulary.lower, vocabulary.lemma))
     words = vocabulary.lower.dictionary_encode().indices.to_numpy()
     as_noun, as_verb = (np.bincount(words, selection.type_counts * (tags == TAG[tag])) for tag in ("NOUN", "VERB"))
-    marks[(tags == TAG["NOUN"]) & is_bare & ~is_among(vocabulary.lower, ["people", "police"])] = _SINGULAR
+    marks[(tags == TAG["NOUN"]) & is_bare & ~is_among(vocabulary.lower, context.unmarked_plurals)] = _SINGULAR
     marks[(tags == TAG["VERB"]) & is_bare & (as_noun > _LEAST_NOUN_SHARE * (as_noun + as_verb))[words]] = _NOUN_OR_VERB
-    marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, "ed$")] = _PAST_PARTICIPLE
-    marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, "ing$")] = _GERUND
+    marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, context.past_participle)] = _PAST_PARTICIPLE
+    marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, context.gerund)] = _GERUND
     marks[has_tag(vocabulary, "ADP")] = _PREPOSITION
-    marks[is_among(vocabulary.lower, ["a", "an", "the", "its", "their"])] = _DETERMINER
-    is_latin = is_among(vocabulary.lower, ["vitro", "vivo", "situ", "silico", "utero"])
+    marks[is_among(vocabulary.lower, context.determiners)] = _DETERMINER
+    is_latin = is_among(vocabulary.lower, context.latin)
     marks[is_latin & (tags >= 0)] = _LATIN
     if selection.options.pos is None and isinstance(selection.options.stopwords, str):  # no filter of the user's own
         marks[is_latin] = _LATIN
-        marks[is_among(vocabulary.form, ["al"])] = _NAME_PREFIX
-        marks[has_tag(vocabulary, "PRON") & is_among(vocabulary.form, "I")] = _NAME_OR_PRONOUN
-    marks[(tags == TAG["ADV"]) & is_among(vocabulary.lower, ["back", "home"])] = _NOUN_OR_ADVERB
+        marks[is_among(vocabulary.form, context.name_prefixes)] = _NAME_PREFIX
+        marks[has_tag(vocabulary, "PRON") & is_among(vocabulary.form, context.names_or_pronouns)] = _NAME_OR_PRONOUN
+    marks[(tags == TAG["ADV"]) & is_among(vocabulary.lower, context.nouns_or_adverbs)] = _NOUN_OR_ADVERB
     return marks
 
 
-def _english_tags(selection: Selection, tags: np.ndarray, marks: np.ndarray) -> np.ndarray:
+def _marked_tags(selection: Selection, tags: np.ndarray, marks: np.ndarray, context: TermContext) -> np.ndarray:
     vocabulary, tags = selection.vocabulary, tags.copy()
     tags[(marks == _LATIN) | (marks == _NOUN_OR_ADVERB)] = TAG["NOUN"]
-    tags[(tags == TAG["ADJ"]) & is_among(vocabulary.lower, ["back"])] = TAG["NOUN"]
+    tags[(tags == TAG["ADJ"]) & is_among(vocabulary.lower, context.nouns_or_adjectives)] = TAG["NOUN"]
     tags[marks == _NAME_OR_PRONOUN] = TAG["PROPN"]
     tags[is_among(vocabulary.form, "/")] = TAG["SYM"]
     may_link = np.isin(tags, [TAG[tag] for tag in ("ADP", "PART", "NUM", "SYM", "CCONJ")])
-    barred = (may_link & ~matches(vocabulary.lower, _LINK)) | is_among(vocabulary.form, generic.NEVER)
+    barred = (may_link & ~matches(vocabulary.lower, context.links)) | is_among(vocabulary.form, context.never)
     tags[barred & ~vocabulary.concept] = -1
     tags[marks == _NAME_PREFIX] = TAG["PROPN"]
     return tags

@@ -12,9 +12,9 @@ from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.errors import BudgetError, option
 from textmine.runtime.progress import track
-from textmine.terms.candidates import Matcher, joined_to_previous
+from textmine.terms.candidates import CandidateFinder, joined_to_previous
 from textmine.terms.examples import example_ranks
-from textmine.terms.variants import row_keys
+from textmine.terms.keys import row_keys
 
 DEFAULT_MOST_TERMS = 200_000
 MOST_TERMS = 2_000_000
@@ -44,16 +44,16 @@ class Spellings:
         return (self.types >= 0).sum(axis=1)
 
 
-def frequent_keys(selection: Selection, matcher: Matcher, min_count: int | None) -> tuple[np.ndarray, int]:
+def frequent_keys(selection: Selection, finder: CandidateFinder, min_count: int | None) -> tuple[np.ndarray, int]:
     """The sorted keys that reach the floor, and the floor. Without `min_count`, it rises until few enough are left.
 
     A large corpus is counted in rounds, each for its share of the keys, so the counts are exact in bounded memory.
     """
-    per_token = 1 if matcher.is_selective else matcher.max_length
+    per_token = 1 if finder.is_selective else finder.max_length
     rounds = -(-selection.corpus.n_tokens * per_token // _OCCURRENCES_PER_ROUND)
     keys, counts, floor = np.zeros(0, np.uint64), np.zeros(0, np.int64), min_count or 1
     for share in range(rounds):
-        shards = track(selection.map(_count_keys, matcher, share, rounds), "Counting candidates", len(selection.parts))
+        shards = track(selection.map(_count_keys, finder, share, rounds), "Counting candidates", len(selection.parts))
         found = _merged(shards, _sum_by_key)
         keys, counts = np.append(keys, found["key"]), np.append(counts, found["count"])
         most = MOST_TERMS if min_count else DEFAULT_MOST_TERMS
@@ -68,8 +68,8 @@ def frequent_keys(selection: Selection, matcher: Matcher, min_count: int | None)
     return np.sort(keys), floor
 
 
-def count_spellings(selection: Selection, matcher: Matcher, keys: np.ndarray) -> Spellings:
-    shards = selection.map(_count_spellings, matcher, keys, is_among(selection.vocabulary.form, "(["))
+def count_spellings(selection: Selection, finder: CandidateFinder, keys: np.ndarray) -> Spellings:
+    shards = selection.map(_count_spellings, finder, keys, is_among(selection.vocabulary.form, "(["))
     columns = _merged(track(shards, "Counting spellings", len(selection.parts)), _sum_by_spelling)
     del columns["key"]
     order = np.lexsort([*columns["types"].T[::-1], columns["term"]])
@@ -77,30 +77,30 @@ def count_spellings(selection: Selection, matcher: Matcher, keys: np.ndarray) ->
 
 
 def known_occurrences(
-    stream: Stream, matcher: Matcher, tags: np.ndarray, keys: np.ndarray
+    stream: Stream, finder: CandidateFinder, tags: np.ndarray, keys: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The start, length and row in `keys` of each candidate that has one of the keys, the shortest first."""
     index, starts, rows = pd.Index(keys), [], []
-    for found in matcher.find(stream, tags):
-        places = index.get_indexer(found.keys)
-        starts.append(found.starts[places >= 0])
+    for found_starts, found_keys in finder.find(stream, tags):
+        places = index.get_indexer(found_keys)
+        starts.append(found_starts[places >= 0])
         rows.append(places[places >= 0])
     lengths = np.repeat(np.arange(1, len(rows) + 1), list(map(len, rows)))
     return np.concatenate(starts), lengths, np.concatenate(rows)
 
 
-def _count_keys(stream: Stream, matcher: Matcher, share: int, shares: int) -> Columns:
-    keys = np.concatenate([found.keys for found in matcher.find(stream, matcher.tags_of(stream))])
+def _count_keys(stream: Stream, finder: CandidateFinder, share: int, shares: int) -> Columns:
+    keys = np.concatenate([keys for _, keys in finder.find(stream, finder.tags_of(stream))])
     keys = np.sort(keys if shares == 1 else keys[(keys >> np.uint64(32)) % np.uint64(shares) == share])
     starts = run_starts(keys)
     return {"key": keys[starts], "count": np.diff(starts, append=len(keys))}
 
 
-def _count_spellings(stream: Stream, matcher: Matcher, keys: np.ndarray, is_bracket: np.ndarray) -> Columns:
-    tags = matcher.tags_of(stream)
-    starts, lengths, terms = known_occurrences(stream, matcher, tags, keys)
-    types = np.full((len(starts), matcher.max_length), -1, np.int32, order="F")
-    for offset in range(matcher.max_length):
+def _count_spellings(stream: Stream, finder: CandidateFinder, keys: np.ndarray, is_bracket: np.ndarray) -> Columns:
+    tags = finder.tags_of(stream)
+    starts, lengths, terms = known_occurrences(stream, finder, tags, keys)
+    types = np.full((len(starts), finder.max_length), -1, np.int32, order="F")
+    for offset in range(finder.max_length):
         first = np.searchsorted(lengths, offset, "right")
         types[first:, offset] = stream.types[starts[first:] + offset]
 

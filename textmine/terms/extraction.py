@@ -9,7 +9,7 @@ import pyarrow as pa
 from textmine.corpus.arrays import text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.encoder.model import load_encoder
+from textmine.encoder.model import Encoder, load_encoder
 from textmine.errors import OptionError, option
 from textmine.ingest.loading import as_corpus, load_corpus
 from textmine.options.base import takes
@@ -39,29 +39,9 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
     selection = Selection(as_corpus(source, options), options)
     concepts = selection.concepts() if options.with_concept else None
     annotation = selection.corpus.annotation
-    if not annotation.tagged:
-        log.warning(
-            "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
-            "every run of words" if annotation.verbatim else "every run of words between function words",
-        )
     is_ranked = options.method == "ranked"
     encoder = load_encoder(options.encoder, annotation.language, selection.compute.workers) if is_ranked else None
-    reference = _reference(selection, options)
-    table = TermTable(
-        selection, min_count=options.min_count, max_length=options.max_length, pos_pattern=options.pos_pattern
-    )
-    scores = term_scores(table, reference, encoder) if is_ranked else table.c_value
-    frame = pd.DataFrame(
-        {
-            "term": text_column(table.text),
-            "score": scores,
-            "count": table.count,
-            "c_value": table.c_value,
-            "variants": pd.arrays.ArrowExtensionArray(table.variants()),
-            "pos": text_column(pa.array(TAGS).take(table.parts_of_speech())),
-            "documents": table.total(table.spellings.documents),
-        }
-    )
+    table, frame = scored_terms(selection, options, encoder)
     allowed = np.ones(len(table), bool)
     if concepts is not None:
         allowed &= np.append(np.isin(selection.word_of_type, concepts), False)[table.types].any(axis=1)
@@ -82,6 +62,32 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
         with_concept=options.with_concept or None,
         encoder=encoder.name if encoder else "none",
         **selection.facts(),
+    )
+
+
+def scored_terms(selection: Selection, options: TermOptions, encoder: Encoder | None) -> tuple[TermTable, pd.DataFrame]:
+    """The candidates, and a row for each in the same order."""
+    annotation = selection.corpus.annotation
+    if not annotation.tagged:
+        log.warning(
+            "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
+            "every run of words" if annotation.verbatim else "every run of words between function words",
+        )
+    reference = _reference(selection, options)
+    table = TermTable(
+        selection, min_count=options.min_count, max_length=options.max_length, pos_pattern=options.pos_pattern
+    )
+    scores = term_scores(table, reference, encoder) if options.method == "ranked" else table.c_value
+    return table, pd.DataFrame(
+        {
+            "term": text_column(table.text),
+            "score": scores,
+            "count": table.count,
+            "c_value": table.c_value,
+            "variants": pd.arrays.ArrowExtensionArray(table.variants()),
+            "pos": text_column(pa.array(TAGS).take(table.parts_of_speech())),
+            "documents": table.total(table.spellings.documents),
+        }
     )
 
 
@@ -115,7 +121,7 @@ def _reference(selection: Selection, options: TermOptions) -> Selection | None:
     ours = selection.corpus.annotation
     reference: Corpus = load_corpus(
         options.reference,
-        language=None if ours.language == "en" else ours.language,
+        language=ours.language,
         format="tokens" if ours.verbatim else None,
         workers=selection.compute.workers,
         scheduler=selection.compute.scheduler,

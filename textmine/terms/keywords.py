@@ -5,7 +5,7 @@ import pandas as pd
 
 from textmine.corpus.arrays import expand_ranges, run_starts
 from textmine.corpus.stream import Stream
-from textmine.terms.candidates import Matcher, joined_to_previous
+from textmine.terms.candidates import CandidateFinder, joined_to_previous
 from textmine.terms.counting import Columns, known_occurrences
 from textmine.terms.examples import example_ranks
 from textmine.terms.table import TermTable
@@ -22,7 +22,7 @@ def document_keywords(table: TermTable, scores: np.ndarray, allowed: np.ndarray,
     rarity = np.log2(1 + sum(selection.map(_count_documents)) / table.total(table.spellings.documents))
     terms = table.best_first(scores)
     terms = terms[allowed[terms]]
-    found = list(selection.map(_keywords, table.matcher, table.keys[terms], (scores * rarity)[terms], top))
+    found = list(selection.map(_keywords, table.finder, table.keys[terms], (scores * rarity)[terms], top))
     columns = {name: np.concatenate([shard[name] for shard in found]) for name in found[0]}
     return columns | {"term": terms[columns["term"]]}
 
@@ -31,9 +31,9 @@ def _count_documents(stream: Stream) -> int:
     return len(run_starts(stream.sentence_documents[stream.part.in_scope]))
 
 
-def _keywords(stream: Stream, matcher: Matcher, keys: np.ndarray, weights: np.ndarray, top: int) -> Columns:
-    tags = matcher.tags_of(stream)
-    starts, lengths, terms = known_occurrences(stream, matcher, tags, keys)
+def _keywords(stream: Stream, finder: CandidateFinder, keys: np.ndarray, weights: np.ndarray, top: int) -> Columns:
+    tags = finder.tags_of(stream)
+    starts, lengths, terms = known_occurrences(stream, finder, tags, keys)
     joined, sentences = joined_to_previous(stream, tags), stream.sentences_at(starts)
     alone = ~joined[starts] & ~joined[starts + lengths]
     pairs, distinct = pd.factorize(stream.sentence_documents[sentences] * len(keys) + terms)

@@ -1,4 +1,4 @@
-"""The default ranking: a weighted sum of signs that a candidate is a term. docs/terms.md explains each."""
+"""The default ranking: a weighted sum of a candidate's features. docs/terms.md explains each."""
 
 import numpy as np
 import pyarrow.compute as pc
@@ -7,11 +7,9 @@ from textmine.corpus.arrays import is_among, matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.encoder.model import Encoder
-from textmine.terms import generic
 from textmine.terms.candidates import is_nominal
 from textmine.terms.specificity import counts_in, word_count, word_specificity
 from textmine.terms.table import TermTable
-from textmine.terms.variants import is_english
 
 WEIGHTS = {
     "word_frequency": 0.5,
@@ -54,13 +52,13 @@ _OFF_TOPIC = -2.0  # in standard deviations: the least that a candidate gets, an
 
 def term_scores(table: TermTable, reference: Selection | None = None, encoder: Encoder | None = None) -> np.ndarray:
     """A score between 0 and 1 for each term."""
-    signs = _usage(table) | _make_up(table) | _specificity(table, reference)
+    features = _usage(table) | _make_up(table) | _specificity(table, reference)
     # Any name is rare in general language, and one that is often in the news is no more of a term for that.
-    trust = 1 - _NAME_DISCOUNT * np.maximum(signs["name"], signs["headline"])
-    for sign in ("word_frequency", "phrase_frequency", "repeated", "specificity"):
-        signs[sign] *= trust
-    evidence = np.sum([weight * signs[name] for name, weight in WEIGHTS.items() if name in signs], axis=0)
-    is_name = signs["name"] + signs["symbol"] > 0.5
+    trust = 1 - _NAME_DISCOUNT * np.maximum(features["name"], features["headline"])
+    for name in ("word_frequency", "phrase_frequency", "repeated", "specificity"):
+        features[name] *= trust
+    evidence = np.sum([weight * features[name] for name, weight in WEIGHTS.items() if name in features], axis=0)
+    is_name = features["name"] + features["symbol"] > 0.5
     if encoder is not None and len(table) > 1:
         evidence += _TOPIC_WEIGHT * _topic(table, _thin_out(is_name, evidence), trust, encoder)
     return 1 / (1 + np.exp(-_thin_out(is_name, evidence)))
@@ -78,18 +76,18 @@ def _thin_out(is_name: np.ndarray, evidence: np.ndarray) -> np.ndarray:
 
 
 def _usage(table: TermTable) -> dict[str, np.ndarray]:
-    """How often a term occurs, and in what company. One occurrence is weak evidence, so shares are smoothed."""
+    """How often a term occurs, and beside what. One occurrence is weak evidence, so shares are smoothed."""
     spellings, count, nesting = table.spellings, table.count, table.nesting
     is_phrase = table.lengths > 1
     nested = (count - table.total(spellings.alone) + 0.5) / (count + 1)
-    in_one_holder = np.zeros(len(table))
+    in_one_longer = np.zeros(len(table))
     # Any phrase may stand once beside "of", but "mass destruction" always does.
     by_chance = _has_link(table.tags[table.shown])[nesting.outer]
-    np.maximum.at(in_one_holder, nesting.inner, nesting.count - by_chance)
+    np.maximum.at(in_one_longer, nesting.inner, nesting.count - by_chance)
 
     word_counts = table.word_counts
-    fragment = np.minimum(in_one_holder / count, 1) * is_phrase
-    # "ventricular ejection" gets no credit for the occurrences, and the holders, of "ventricular ejection fraction".
+    fragment = np.minimum(in_one_longer / count, 1) * is_phrase
+    # "ventricular ejection" gets no credit for the occurrences, and the extensions, of "ventricular ejection fraction".
     own = 1 - fragment**2
     frequency = np.log10(np.maximum(own * (count - table.total(spellings.numbered)), 1))
     # In a short text every rare word looks specific, and would bury the phrases that recur.
@@ -114,6 +112,7 @@ def _usage(table: TermTable) -> dict[str, np.ndarray]:
 def _make_up(table: TermTable) -> dict[str, np.ndarray]:
     """What kinds of word a term has."""
     vocabulary, tags, types = table.selection.vocabulary, table.tags, table.spellings.types
+    language = table.selection.corpus.annotation.traits
     names = (tags == TAG["PROPN"]).any(axis=1)
     nouns = ((tags == TAG["NOUN"]) | (tags == TAG["X"])).any(axis=1)
     adjectives = ((tags == TAG["ADJ"]) | (tags == TAG["VERB"])).sum(axis=1)
@@ -132,15 +131,15 @@ def _make_up(table: TermTable) -> dict[str, np.ndarray]:
         "symbol": is_name & is_symbol,
         "name_and_word": names & ~is_name,
         "epithet": names & ~nouns & (adjectives > 0) & is_lower[types[:, 0]] & is_titled[types[:, 1:]].all(axis=1),
-        "address": is_among(vocabulary.form, generic.ADDRESS)[types[:, 0]] & (table.spellings.lengths > 1),
+        "address": is_among(vocabulary.form, language.forms_of_address)[types[:, 0]] & (table.spellings.lengths > 1),
         "concept": vocabulary.concept[types[:, 0]] & (table.spellings.lengths == 1),
     }
-    if is_english(table.selection.corpus.annotation):
-        is_generic = is_among(vocabulary.lower, generic.MODIFIERS) | matches(vocabulary.lower, generic.ORDINAL)
+    if generic := language.generic_words:
+        is_generic = is_among(vocabulary.lower, generic["ADJ"]) | matches(vocabulary.lower, language.ordinal or "^$")
         modified = np.append(is_generic, False)[types].any(axis=1) & ~is_name
         heads = types[np.arange(len(types)), table.spellings.lengths - 1]
-        generic_verb = (tags[:, 0] == TAG["VERB"]) & is_among(vocabulary.lemma, generic.VERBS)[heads]
-        by_spelling["generic_words"] = 1 * modified + is_among(vocabulary.lemma, generic.NOUNS)[heads] + generic_verb
+        generic_verb = (tags[:, 0] == TAG["VERB"]) & is_among(vocabulary.lemma, generic["VERB"])[heads]
+        by_spelling["generic_words"] = 1 * modified + is_among(vocabulary.lemma, generic["NOUN"])[heads] + generic_verb
     is_short = is_among(vocabulary.form, [one.short for one in table.definitions])[types[:, 0]]
     abbreviated = table.total(is_short & (table.spellings.lengths == 1))
     return {name: table.mean(values) for name, values in by_spelling.items()} | {"abbreviated": abbreviated * 1.0}
@@ -153,17 +152,18 @@ def _has_link(tags: np.ndarray) -> np.ndarray:
 def _specificity(table: TermTable, reference: Selection | None) -> dict[str, np.ndarray]:
     types, is_content = table.spellings.types, is_nominal(table.tags) | (table.tags == TAG["VERB"])
     by_word = word_specificity(table.selection, reference, table.word_counts)[types] * is_content
-    signs = {"specificity": table.mean(by_word.sum(axis=1) / is_content.sum(axis=1).clip(1))}
+    features = {"specificity": table.mean(by_word.sum(axis=1) / is_content.sum(axis=1).clip(1))}
     if reference is not None:
         there = counts_in(reference, table) / word_count(reference)
-        signs["in_reference"] = there / (there + table.count / word_count(table.selection))
-    return signs
+        features["in_reference"] = there / (there + table.count / word_count(table.selection))
+    return features
 
 
 def _topic(table: TermTable, evidence: np.ndarray, trust: np.ndarray, encoder: Encoder) -> np.ndarray:
     """Similarity to the leading candidates less similarity to generic words, in standard deviations."""
     best = table.best_first(evidence)[:_ENCODED]
-    generic_words = generic.MODIFIERS + generic.NOUNS
+    generic = table.selection.corpus.annotation.traits.generic_words
+    generic_words = [*generic.get("ADJ", ()), *generic.get("NOUN", ())]
     vectors = encoder.encode(pc.utf8_lower(table.text.take(best)).to_pylist() + generic_words).astype(np.float64)
     candidates, general = vectors[: len(best)], vectors[len(best) :]
     by_weight = np.argsort(-(evidence + np.log10(table.count) * trust)[best], kind="stable")

@@ -10,18 +10,20 @@ from textmine.corpus.arrays import matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
+from textmine.languages.folding import replaced
+from textmine.languages.language import Language
 from textmine.runtime.progress import log
-from textmine.terms.candidates import Matcher
+from textmine.terms.candidates import CandidateFinder
 from textmine.terms.counting import known_occurrences
+from textmine.terms.keys import folded_words
 from textmine.terms.table import TermTable
-from textmine.terms.variants import american_spelling, folded_types
 
 # Added to every general frequency, so that words which the lists lack count as very rare rather than impossible.
 _RARE = 1e-7
 
 
 @dataclass(frozen=True)
-class Parts:
+class WordParts:
     """The words of a vocabulary, cut at hyphens, since frequency lists know "hind" and "leg" but not "hind-leg"."""
 
     text: pa.Array  # distinct
@@ -30,7 +32,7 @@ class Parts:
     owners: np.ndarray  # and the types that they belong to
 
     @classmethod
-    def of(cls, selection: Selection) -> "Parts":
+    def of(cls, selection: Selection) -> "WordParts":
         split = pc.split_pattern_regex(pc.utf8_rtrim(selection.vocabulary.lower, "."), "[-–_/ ]")
         owners, parts = pc.list_parent_indices(split).to_numpy(), split.flatten()
         is_word = matches(parts, r"\pL")
@@ -49,11 +51,11 @@ def word_specificity(selection: Selection, reference: Selection | None, word_cou
 
     A rare compound of specific parts gets no more than an unknown word with its count, which `word_counts` gives.
     """
-    parts, rare = Parts.of(selection), _RARE if reference is None else 0.5 / word_count(reference)
+    parts, rare = WordParts.of(selection), _RARE if reference is None else 0.5 / word_count(reference)
     if reference is None:
-        elsewhere = general_shares(parts.text, selection.corpus.annotation.language or "en")
+        elsewhere = general_shares(parts.text, selection.corpus.annotation.traits)
     else:
-        known = Parts.of(reference)
+        known = WordParts.of(reference)
         elsewhere = _looked_up(parts.text, known.text, known.share)
     ratios = np.log10(parts.share / (elsewhere + rare), where=parts.share > 0, out=np.zeros(len(elsewhere)))
     size = len(selection.vocabulary)
@@ -61,31 +63,31 @@ def word_specificity(selection: Selection, reference: Selection | None, word_cou
     return np.minimum(means, np.log10(word_counts.clip(1) / word_count(selection) / rare))
 
 
-def general_shares(words: pa.Array, language: str) -> np.ndarray:
+def general_shares(words: pa.Array, language: Language) -> np.ndarray:
     """Each lower-case word's share of general text, by the lists of the wordfreq package."""
     import wordfreq
 
-    if language not in wordfreq.available_languages():
-        log.warning("There are no general word frequencies for '%s'. Terms rank better with a reference.", language)
+    if language.code not in wordfreq.available_languages():
+        log.warning("No general word frequencies for '%s'. Terms rank better with a reference.", language.code)
         return np.zeros(len(words))
-    bands = pa.array(wordfreq.get_frequency_list(language), pa.list_(pa.string()))  # band n is n centibels below 1
+    bands = pa.array(wordfreq.get_frequency_list(language.code), pa.list_(pa.string()))  # band n is n centibels below 1
     folded = pa.array([word.casefold() for word in words.to_pylist()], pa.string())
     # The English lists are mostly of American text, where "organisation" is rare.
-    spellings = [folded, american_spelling(folded)] if language == "en" else [folded]
+    spellings = [folded, replaced(folded, language.regional_spellings)]
     shares = 10 ** (pc.list_parent_indices(bands).to_numpy() / -100)
-    return _looked_up(pa.concat_arrays(spellings), bands.flatten(), shares).reshape(len(spellings), -1).max(axis=0)
+    return _looked_up(pa.concat_arrays(spellings), bands.flatten(), shares).reshape(2, -1).max(axis=0)
 
 
 def counts_in(reference: Selection, table: TermTable) -> np.ndarray:
     """How often the terms stand in another corpus, with any tags. A spelling that both have is folded alike."""
     shared = pc.index_in(reference.vocabulary.form, table.selection.vocabulary.form)
-    folded = pc.coalesce(table.folded.take(shared), folded_types(reference))
-    matcher = Matcher.of(reference, folded, "none", table.matcher.max_length)
-    return sum(reference.map(_count_known, matcher, table.keys), np.zeros(len(table), np.int64))
+    folded = pc.coalesce(table.folded.take(shared), folded_words(reference))
+    finder = CandidateFinder.of(reference, folded, "none", table.finder.max_length)
+    return sum(reference.map(_count_known, finder, table.keys), np.zeros(len(table), np.int64))
 
 
-def _count_known(stream: Stream, matcher: Matcher, keys: np.ndarray) -> np.ndarray:
-    *_, rows = known_occurrences(stream, matcher, matcher.tags_of(stream), keys)
+def _count_known(stream: Stream, finder: CandidateFinder, keys: np.ndarray) -> np.ndarray:
+    *_, rows = known_occurrences(stream, finder, finder.tags_of(stream), keys)
     return np.bincount(rows, minlength=len(keys))
 
 

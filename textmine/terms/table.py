@@ -12,10 +12,10 @@ from textmine.corpus.arrays import encode_sorted, offsets_of, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.terms.abbreviations import Definition, find_definitions, spelled_out
-from textmine.terms.candidates import Matcher
+from textmine.terms.candidates import CandidateFinder
 from textmine.terms.counting import Spellings, count_spellings, frequent_keys
 from textmine.terms.examples import concept_wordings
-from textmine.terms.variants import folded_types, written
+from textmine.terms.keys import folded_words, written
 
 
 @dataclass(frozen=True)
@@ -40,15 +40,15 @@ class TermTable:
         join_abbreviations: bool = True,
     ) -> None:
         self.selection = selection
-        folded = folded_types(selection)
+        folded = folded_words(selection)
         self.definitions: list[Definition] = []
         if join_abbreviations and selection.options.form == "lemma" and not selection.corpus.annotation.verbatim:
             self.definitions = [one for one in find_definitions(selection, folded) if one.decisive]
             folded = spelled_out(selection, folded, self.definitions)
         self.folded = folded
-        self.matcher = Matcher.of(selection, folded, pos_pattern, max_length)
-        self.keys, self.min_count = frequent_keys(selection, self.matcher, min_count)
-        self.spellings: Spellings = count_spellings(selection, self.matcher, self.keys)
+        self.finder = CandidateFinder.of(selection, folded, pos_pattern, max_length)
+        self.keys, self.min_count = frequent_keys(selection, self.finder, min_count)
+        self.spellings: Spellings = count_spellings(selection, self.finder, self.keys)
         self.count = self.total(self.spellings.count)
 
         types = self.spellings.types
@@ -75,9 +75,9 @@ class TermTable:
     def tags(self) -> np.ndarray:
         """The tags of each spelling's words, then -1."""
         # A barred word is in a term only where its context made it an adjective.
-        tags = np.where(self.matcher.tags < 0, np.int8(TAG["ADJ"]), self.matcher.tags)
+        tags = np.where(self.finder.tags < 0, np.int8(TAG["ADJ"]), self.finder.tags)
         tags = np.append(tags, np.int8(-1))[self.spellings.types]
-        if self.matcher.is_selective:  # and a verb ends a phrase only where its context made it a noun
+        if self.finder.is_selective:  # and a verb ends a phrase only where its context made it a noun
             phrases = np.flatnonzero(self.spellings.lengths > 1)
             heads = phrases, self.spellings.lengths[phrases] - 1
             tags[heads] = np.where(tags[heads] == TAG["VERB"], TAG["NOUN"], tags[heads])
@@ -86,7 +86,7 @@ class TermTable:
     @cached_property
     def word_counts(self) -> np.ndarray:
         """For each type, the occurrences of its word in any spelling and with any tag."""
-        words, _ = pd.factorize(self.matcher.keys.value)
+        words, _ = pd.factorize(self.finder.keys.value)
         return np.bincount(words, self.selection.type_counts)[words]
 
     def parts_of_speech(self) -> np.ndarray:
@@ -123,13 +123,13 @@ class TermTable:
     def nesting(self) -> Nesting:
         spellings, index, lengths = self.spellings, pd.Index(self.keys), self.spellings.lengths
         pairs = [np.zeros(0, np.int64)]
-        for first in range(self.matcher.max_length):
+        for first in range(self.finder.max_length):
             rows = np.flatnonzero(lengths > max(first, 1))
             keys = np.zeros(len(rows), np.uint64)
-            for last in range(first, self.matcher.max_length):
+            for last in range(first, self.finder.max_length):
                 long_enough = lengths[rows] > last
                 rows = rows[long_enough]
-                keys = self.matcher.keys.extend(keys[long_enough], spellings.types[rows, last])
+                keys = self.finder.keys.extend(keys[long_enough], spellings.types[rows, last])
                 inner = index.get_indexer(keys)
                 nested = (inner >= 0) & (inner != spellings.term[rows])
                 pairs.append(rows[nested] * len(self) + inner[nested])
@@ -141,9 +141,9 @@ class TermTable:
     @cached_property
     def c_value(self) -> np.ndarray:
         """log2(words + 1) × (count − the mean count of the longer candidates that hold the term)."""
-        holders = np.bincount(self.nesting.inner, minlength=len(self))
+        containing = np.bincount(self.nesting.inner, minlength=len(self))
         held = np.bincount(self.nesting.inner, self.nesting.count, len(self))
-        return np.log2(self.lengths + 1) * (self.count - held / np.maximum(holders, 1))
+        return np.log2(self.lengths + 1) * (self.count - held / np.maximum(containing, 1))
 
     def _long_forms(self) -> tuple[np.ndarray, pa.Array]:
         """The spellings that are abbreviations, and their definitions, which need not be candidates."""

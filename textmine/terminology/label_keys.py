@@ -1,17 +1,15 @@
 """When a terminology's label and a corpus's phrase are the same words."""
 
 import re
-import unicodedata
 from collections import Counter
-
-import pyarrow as pa
 
 from textmine.corpus.arrays import is_among
 from textmine.corpus.selection import Selection
+from textmine.corpus.spellings import corpus_folding
 from textmine.corpus.word_filter import has_tag
-from textmine.ingest.lemmas import known_words, lemmatize
+from textmine.languages.folding import Fold
+from textmine.languages.language import Dictionary
 from textmine.languages.typography import plain_spelling
-from textmine.terms.variants import american_spelling, base_forms, is_english
 
 Words = tuple[str, ...]
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
@@ -30,20 +28,18 @@ def count_forms(selection: Selection, forms: set[str]) -> Counter[str]:
     return counts
 
 
-def out_of_headline(text: str) -> str:
-    """An English phrase in capitals as running text would have it. Acronyms stay.
-
-    >>> [out_of_headline(text) for text in ("U.S. OIL EXPORTERS", "BUDGET", "AIDS", "HBsAG")]
-    ['U.S. oil exporters', 'budget', 'AIDS', 'HBsAG']
-    """
-    if not text.isupper() or not any(map(_is_english_word, _SHOUTED.findall(text))):
+def out_of_headline(text: str, dictionary: Dictionary) -> str:
+    """A phrase in capitals as running text would have it: U.S. OIL EXPORTERS becomes U.S. oil exporters."""
+    if not text.isupper() or not any(_is_word(word, dictionary) for word in _SHOUTED.findall(text)):
         return text
-    return re.sub("[A-Z]{2,}", lambda word: word[0].lower() if _is_english_word(word[0]) else word[0], text)
+    return re.sub("[A-Z]{2,}", lambda word: word[0].lower() if _is_word(word[0], dictionary) else word[0], text)
 
 
-def _is_english_word(word: str) -> bool:
+def _is_word(word: str, dictionary: Dictionary) -> bool:
     kinds = {"noun": "NOUN", "verb": "VERB", "adj": "ADJ"}
-    return any(lemmatize(word.lower(), tag, True) in known_words(kind) for kind, tag in kinds.items())
+    return any(
+        dictionary.lemmatize(word.lower(), tag, True) in dictionary.known_words(kind) for kind, tag in kinds.items()
+    )
 
 
 def without_qualifier(label: str) -> str:
@@ -55,7 +51,7 @@ def without_qualifier(label: str) -> str:
     return _QUALIFIER.sub("", plain_spelling(label)).strip() or label
 
 
-class Wording:
+class LabelKeys:
     """Folds the words of some texts, each distinct word once.
 
     Case counts only for `acronyms`: those that the corpus also has as ordinary words, such as WHO, IT and AIDS.
@@ -63,20 +59,11 @@ class Wording:
 
     def __init__(self, selection: Selection, texts: list[str], headwords: list[str]) -> None:
         """Only `headwords` can be acronyms: among the other texts are the words of headlines."""
-        annotation, vocabulary = selection.corpus.annotation, selection.vocabulary
-        self.is_english = is_english(annotation)
+        self.language = selection.corpus.annotation.traits
+        folding = corpus_folding(selection.vocabulary, selection.type_counts, selection.corpus.annotation)
         pieces = sorted({piece for text in (*texts, *headwords) for piece in _pieces(text)})
-        present = is_among(vocabulary.lower, pieces)
-        bases = base_forms(selection).filter(present).to_pylist()
-        in_corpus: dict[str, str] = {}
-        for spelling, base in zip(vocabulary.lower.filter(present).to_pylist(), bases, strict=True):
-            in_corpus[spelling] = min(base.lower(), in_corpus.get(spelling, base.lower()), key=len)
-        self._base = {piece: in_corpus.get(piece) or self._guess_base(piece) for piece in pieces}
-        folded = list(self._base.values())
-        if self.is_english:
-            plain = [re.sub("[\u0300-\u036f.']", "", unicodedata.normalize("NFD", base)) for base in folded]
-            folded = american_spelling(pa.array(plain, pa.string())).to_pylist()
-        self._folded = dict(zip(pieces, folded, strict=True))
+        self._base = dict(zip(pieces, folding.texts(pieces, Fold.INFLECTION), strict=True))
+        self._folded = dict(zip(pieces, folding.texts(pieces, Fold.LABEL), strict=True))
         self._words: dict[str, Words] = {}
         self.acronyms = self._ambiguous_acronyms(selection, headwords)
 
@@ -94,12 +81,9 @@ class Wording:
             *(side.filter(present).to_pylist() for side in (vocabulary.form, vocabulary.lemma)), strict=True
         ):
             is_slip = form == lemma and counts[form] < _SLIP_SHARE * counts[form.upper()]  # gnp among many GNPs
-            if self.is_english and _is_english_word(lemma) and not is_slip:
+            if self.language.dictionary and _is_word(lemma, self.language.dictionary) and not is_slip:
                 ordinary.add(form)
         return {text: short for text, short in singular.items() if short.lower() in ordinary}
-
-    def _guess_base(self, piece: str) -> str:
-        return lemmatize(piece, "NOUN", True) if self.is_english and len(piece) > 3 and piece[-1] == "s" else piece
 
     def surface(self, text: str) -> str:
         """Without case and inflection: texts that agree here are one label."""
@@ -113,7 +97,7 @@ class Wording:
     def with_ending_of(self, text: str, labels: list[str]) -> str:
         """The phrase with its last word as a label has it, so that war expenditures becomes war expenditure."""
         start, _, last = text.rpartition(" ")
-        if self.is_english and start and last.islower():
+        if self.language.dictionary and start and last.islower():
             for ending in (label.rpartition(" ")[2].rpartition("-")[2].lower() for label in labels):
                 if ending == self.surface(last):
                     return f"{start} {ending}"
