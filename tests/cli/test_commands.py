@@ -40,6 +40,11 @@ def needed_by(command, folder):
     return needed + (["--encoder", "none"] if "encoder" in ANALYSES[command].options.model_fields else [])
 
 
+def findings(outcome):
+    """The rows, without those in which `enrich` lists a concept that the text lacks."""
+    return [row for row in outcome.rows if row.get("relation") != "unused"]
+
+
 @pytest.mark.parametrize("command", ANALYSES)
 def test_neither_a_disclaimer_nor_shards_nor_workers_show_in_the_result(cli, folder, command):
     one = cli(command, folder / "whole", *needed_by(command, folder), "--workers", 1)
@@ -51,11 +56,21 @@ def test_neither_a_disclaimer_nor_shards_nor_workers_show_in_the_result(cli, fol
 
 
 @pytest.mark.parametrize("command", ANALYSES)
-@pytest.mark.parametrize("text", ["Taxes rose.", "... !"])
-def test_a_tiny_input_gives_a_table_or_a_reason(cli, folder, tmp_path, command, text):
-    (tmp_path / "page.txt").write_text(text)
+def test_a_tiny_input_gives_a_table_about_its_own_words(cli, folder, tmp_path, command):
+    (tmp_path / "page.txt").write_text("Taxes rose.")
     outcome = cli(command, tmp_path / "page.txt", *needed_by(command, folder))
-    assert (outcome.status == 0 and outcome.out.count(",") > 0) or (outcome.status == 2 and "textmine: " in outcome.err)
+    assert outcome.status == 0, outcome.err
+    assert "," in outcome.out.partition("\n")[0]
+    assert all(re.search("(?i)tax|rise|rose", str(row)) for row in findings(outcome))
+    assert outcome.rows or "Nothing found." in outcome.err
+
+
+@pytest.mark.parametrize("command", ANALYSES)
+def test_an_input_without_words_gives_no_rows_and_says_so(cli, folder, tmp_path, command):
+    (tmp_path / "page.txt").write_text("... !")
+    outcome = cli(command, tmp_path / "page.txt", *needed_by(command, folder))
+    assert (outcome.status, findings(outcome)) == (0, []), outcome.err
+    assert outcome.rows or "Nothing found." in outcome.err
 
 
 @pytest.mark.parametrize("command", PURPOSES)

@@ -1,9 +1,10 @@
 """Starts a command, and turns each way in which it can end into a message and an exit status."""
 
-import atexit
+import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +15,8 @@ import textmine
 from textmine.cli.commands import PURPOSES, build_command, spelling_for
 from textmine.errors import ResourceError, TextmineError, spell
 from textmine.runtime.executors import collect_garbage_seldom
+
+_SECONDS_TO_EXIT = 1
 
 
 class _Commands(click.Group):
@@ -95,7 +98,10 @@ def main() -> NoReturn:
     collect_garbage_seldom()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
-    # A normal exit would wait for kernels that an interruption left running, and then take long to unload libraries.
-    atexit._run_exitfuncs()
     sys.stderr.flush()
-    os._exit(status)
+    if status:  # a kernel may still be running on another thread, and the exit would wait for it
+        deadline = threading.Timer(_SECONDS_TO_EXIT, os._exit, [status])
+        deadline.daemon = True
+        deadline.start()
+    gc.freeze()  # spares the exit a last collection of every library's objects
+    sys.exit(status)

@@ -15,11 +15,11 @@ from textmine.corpus.storage import MANIFEST, is_index, read_index
 from textmine.formats.documents.finding import InputFile, find_files
 from textmine.formats.overwriting import WRITTEN
 from textmine.formats.source import Source
-from textmine.jobs.checking import NAME_OR_FOLDER
+from textmine.jobs.settings import NAME_OR_FOLDER
 from textmine.options.base import ComputeOptions, Options, public_name
 from textmine.options.reading import FileOptions
 
-_LIBRARIES = ("numba", "numpy", "onnxruntime", "pandas", "pyarrow", "scikit-learn", "scipy", "spacy", "wordfreq")
+_LIBRARIES = ("numba", "numpy", "onnxruntime", "pandas", "pyarrow", "scipy", "spacy", "wordfreq")
 
 
 def fingerprint(*parts: Any) -> str:

@@ -10,10 +10,10 @@ from textmine.corpus.storage import MANIFEST, is_index, read_index
 from textmine.errors import InputError, OptionError
 from textmine.formats.documents.finding import find_files
 from textmine.ingest.loading import index_corpus, load_corpus
-from textmine.jobs.checking import keywords
 from textmine.jobs.fingerprints import Inputs, fingerprint, sha256, versions
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.plan import Plan
+from textmine.jobs.settings import keywords
 from textmine.options.base import ComputeOptions
 from textmine.runtime.progress import log
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from textmine.errors import OptionError, option, suggest, the_option
-from textmine.jobs.checking import blaming, check, keys_of, refuse_unknown, takes_list
 from textmine.jobs.config import Config, Setting, Table
 from textmine.jobs.output import check_format
 from textmine.jobs.runs import EXPORT, Run, refuse_too_many, safe_name
+from textmine.jobs.settings import blaming, check, keys_of, refuse_unknown, takes_list
 from textmine.options.base import ComputeOptions, Options
 from textmine.options.catalog import ANALYSES
 from textmine.options.corpus import LoadOptions

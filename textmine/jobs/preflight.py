@@ -11,9 +11,9 @@ from textmine.errors import OptionError
 from textmine.formats.tables.results import TABLE_SUFFIXES
 from textmine.formats.tables.wordlists import read_lexicon, read_word_list
 from textmine.formats.terminologies.files import Terminology, output_format, read_terminology
-from textmine.jobs.checking import blaming
 from textmine.jobs.fingerprints import Inputs
 from textmine.jobs.runs import EXPORT, Run
+from textmine.jobs.settings import blaming
 from textmine.options.corpus import ScopeOptions
 from textmine.review.decisions import read_decisions
 

@@ -6,16 +6,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from textmine.jobs.checking import blaming
 from textmine.jobs.config import Overrides, read_config
 from textmine.jobs.fingerprints import Inputs, settings_of, versions
 from textmine.jobs.folder import MANIFEST, OutputFolder, write_record
 from textmine.jobs.indexing import INDEX, corpus_of, survey
-from textmine.jobs.performing import Outcome, Performer
+from textmine.jobs.outcomes import Outcome, Runner, preview
 from textmine.jobs.plan import Plan, make_plan
 from textmine.jobs.preflight import try_conditions, try_out
-from textmine.jobs.preview import preview
 from textmine.jobs.runs import EXPORT, Run, file_names
+from textmine.jobs.settings import blaming
 from textmine.jobs.subcorpora import split_runs
 from textmine.report.page import write_page
 from textmine.report.sections import rows_per_section, shortened
@@ -59,10 +58,10 @@ def run_job(config: str | Path, overrides: Overrides = ()) -> JobResult:
         try_conditions(plan.runs, corpus)
         runs = split_runs(plan.runs, corpus)
         report_rows = rows_per_section(sum(run.command != EXPORT for run in runs))
-        performer = Performer(corpus, sources.fingerprint, inputs, folder, report_rows)
-        outcomes = _perform_all(_with_exports(runs), performer)
+        runner = Runner(corpus, sources.fingerprint, inputs, folder, report_rows)
+        outcomes = _run_all(_with_exports(runs), runner)
         files = {name: digest for outcome in outcomes for name, digest in outcome.files.items()}
-        files[REPORT] = _hold_report(plan.job.title, outcomes, performer)
+        files[REPORT] = _hold_report(plan.job.title, outcomes, runner)
         manifest = _manifest(plan, inputs, about_corpus, outcomes, files, time.perf_counter() - started)
         with folder.scratch() as scratch:
             write_record(scratch / MANIFEST, manifest, indent=2)
@@ -89,23 +88,23 @@ def _named(runs: list[tuple[Run, int | None]], folder: OutputFolder) -> list[dic
     return names
 
 
-def _perform_all(runs: list[tuple[Run, int | None]], performer: Performer) -> list[Outcome]:
+def _run_all(runs: list[tuple[Run, int | None]], runner: Runner) -> list[Outcome]:
     outcomes: list[Outcome] = []
-    for (run, source), names in track(zip(runs, _named(runs, performer.folder), strict=True), "Analyses", len(runs)):
-        outcomes.append(performer.perform(run, names, None if source is None else outcomes[source]))
+    for (run, source), names in track(zip(runs, _named(runs, runner.folder), strict=True), "Analyses", len(runs)):
+        outcomes.append(runner.outcome_of(run, names, None if source is None else outcomes[source]))
     return outcomes
 
 
-def _hold_report(title: str | None, outcomes: list[Outcome], performer: Performer) -> str:
+def _hold_report(title: str | None, outcomes: list[Outcome], runner: Runner) -> str:
     sections = [
-        shortened(one.record["section"], performer.report_rows)
+        shortened(one.record["section"], runner.report_rows)
         | {"title": one.run.table, "labels": one.run.labels_in_words, "file": one.names["output"]}
         for one in outcomes
         if "section" in one.record
     ]
-    with performer.folder.scratch() as scratch:
-        write_page(sections, [one.run.options for one in outcomes], performer.corpus, scratch / REPORT, title)
-        return performer.folder.hold(scratch / REPORT)
+    with runner.folder.scratch() as scratch:
+        write_page(sections, [one.run.options for one in outcomes], runner.corpus, scratch / REPORT, title)
+        return runner.folder.hold(scratch / REPORT)
 
 
 def _manifest(

@@ -86,7 +86,7 @@ class Network:
         return labels.loc[self.words["word"]].rename_axis("word")
 
     def compare(self, other: "Network", names: tuple[str, str] = ("a", "b")) -> pd.DataFrame:
-        """A row per word of either network, with its frequency and its company in each. `names` end the columns."""
+        """A row per word of either network, with its frequency and its neighbours in each. `names` end the columns."""
         if not isinstance(other, Network) or len(names) != 2 or names[0] == names[1]:
             raise OptionError("Give another result of analyze_network to compare with, and two different names.")
         return compare_words(self.measures, other.measures, names)

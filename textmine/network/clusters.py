@@ -1,4 +1,4 @@
-"""Three ways to cluster words. Each gives labels from 0, the largest cluster first."""
+"""k-means and Ward's hierarchy. Each gives labels from 0, the largest cluster first."""
 
 import warnings
 from dataclasses import dataclass
@@ -21,24 +21,6 @@ def by_size(labels: np.ndarray) -> np.ndarray:
     """
     _, firsts, numbers, sizes = np.unique(labels, return_index=True, return_inverse=True, return_counts=True)
     return np.argsort(np.lexsort((firsts, -sizes)))[numbers]
-
-
-def louvain(graph: sparse.csr_array, resolution: float, seed: int) -> np.ndarray:
-    """A word without edges is a cluster of its own."""
-    from sknetwork.clustering import Louvain
-
-    if not graph.nnz:
-        return np.arange(graph.shape[0])
-    search = Louvain(
-        resolution,
-        tol_optimization=1e-5,
-        tol_aggregation=1e-5,
-        shuffle_nodes=True,
-        random_state=seed,
-        return_probs=False,
-        return_aggregate=False,
-    )
-    return by_size(search.fit_predict(sparse.csr_matrix(graph)))
 
 
 def kmeans(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:

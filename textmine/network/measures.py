@@ -9,6 +9,7 @@ from scipy import sparse
 from textmine.cooccurrence.matrix import Cooccurrences, as_cooccurrences
 from textmine.corpus.arrays import offsets_of
 from textmine.network import centrality, clusters, graph, paths, profiles, quality, topics
+from textmine.network.louvain import communities
 from textmine.options.network import METHODS, NetworkOptions
 
 _MOST_WORDS = 1_000
@@ -47,7 +48,7 @@ class Measures:
 
     @cached_property
     def louvain(self) -> np.ndarray:
-        return clusters.louvain(self.cosines, self.options.resolution, self.options.seed)
+        return clusters.by_size(communities(self.cosines, self.options.resolution, self.options.seed))
 
     @cached_property
     def ward(self) -> np.ndarray:

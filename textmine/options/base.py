@@ -85,6 +85,7 @@ class ComputeOptions(Options):
 
 
 Result = TypeVar("Result")
+DECLARED: dict[Callable[..., Any], type[Options]] = {}  # the options of each public function
 
 
 def takes(model: type[Options]) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
@@ -112,6 +113,7 @@ def takes(model: type[Options]) -> Callable[[Callable[..., Result]], Callable[..
         with_keywords.__signature__ = signature  # type: ignore[attr-defined]
         described = "\n".join(f"    {name}: {field.description}" for name, field in model.model_fields.items())
         with_keywords.__doc__ = f"{inspect.getdoc(function)}\n\nOptions:\n{described}"
+        DECLARED[with_keywords] = model
         return with_keywords
 
     return decorate

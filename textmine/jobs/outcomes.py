@@ -1,20 +1,24 @@
-"""Doing one run, unless its result is there already."""
+"""The outcome of each run of a job: computed, or taken from an earlier job if nothing has changed."""
 
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rich.cells import cell_len, set_cell_size
+
 from textmine.corpus.corpus import Corpus
-from textmine.jobs.checking import blaming, keywords
 from textmine.jobs.fingerprints import Inputs, fingerprint, settings_of
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.output import write_result
 from textmine.jobs.runs import Run
+from textmine.jobs.settings import blaming, keywords
 from textmine.options.catalog import ANALYSES
 from textmine.report.sections import Section, has_rows_for, prepare
 from textmine.runtime.progress import log
 from textmine.terminology.export import export_synonyms
+
+_PREVIEW_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,14 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Performer:
+class Runner:
     corpus: Corpus
     corpus_fingerprint: str
     inputs: Inputs
     folder: OutputFolder
     report_rows: int
 
-    def perform(self, run: Run, names: dict[str, str], source: Outcome | None) -> Outcome:
+    def outcome_of(self, run: Run, names: dict[str, str], source: Outcome | None) -> Outcome:
         suffixes = {option: Path(name).suffix.lower() for option, name in run.outputs.items()}
         with blaming(f"{run.place}{f' ({run.title})' if run.labels else ''}"):
             models = self._models(run)
@@ -104,3 +108,23 @@ class Performer:
         )
         written = export_synonyms(pairs, **options)
         return {"rows": len(written), "summary": written.attrs.get("summary", {})}
+
+
+def preview(outcomes: list[Outcome]) -> str:
+    """The best rows of the first result that is to be reviewed, as lines for a terminal."""
+    reviewed = {name for name, analysis in ANALYSES.items() if analysis.preview}
+    outcome = next((one for one in outcomes if one.run.command in reviewed and one.record["rows"]), None)
+    if outcome is None:
+        return ""
+    wanted = ANALYSES[outcome.run.command].preview
+    columns = [column for column in outcome.record["section"]["tables"][0]["columns"] if column["name"] in wanted]
+    cells = [[column["name"], *map(_cell, column["values"][:_PREVIEW_ROWS])] for column in columns]
+    widths = [max(map(cell_len, column)) for column in cells]
+    lines = ["  ".join(map(set_cell_size, row, widths)).rstrip() for row in zip(*cells, strict=True)]
+    more = outcome.record["rows"] - _PREVIEW_ROWS
+    return "\n".join([*lines, *([f"... and {more:,} more in {outcome.names['output']}"] if more > 0 else []), "", ""])
+
+
+def _cell(value: object) -> str:
+    text = f"{value:.2f}" if isinstance(value, float) else "" if value is None else str(value)
+    return "".join(character if character.isprintable() else " " for character in text)
