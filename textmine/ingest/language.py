@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib import import_module
+from importlib.resources import files
+from runpy import run_path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -53,4 +54,5 @@ def find_foreign(segments: Segments) -> Foreign:
 
 @cache
 def _stop_words(language: str) -> set[str]:
-    return set(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
+    # An import would load the language's package too, which takes long to compile its tokenizer's patterns.
+    return set(run_path(str(files("spacy.lang") / language / "stop_words.py"))["STOP_WORDS"])
