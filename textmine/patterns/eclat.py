@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from textmine.corpus.arrays import offsets_of
 from textmine.corpus.transactions import Rows
 from textmine.patterns import eclat_kernels as kernels
 from textmine.patterns.search import Itemsets, Kind, Ranking, Search
@@ -17,10 +18,8 @@ _FIRST_CAPACITY = 1 << 20
 _CACHED_WORDS = 1 << 17
 _TRIAL_ITEMS, _FREEST_SHARE = 40, 0.75
 
-Log = tuple[np.ndarray, int, int]  # the kernel's steps, with the number of results among them and of their items
 
-
-class _Tally:
+class _Budget:
     """What all threads have found. A search fails if its totals pass a limit, whichever thread sees it."""
 
     def __init__(self, budget: int, min_count: int) -> None:
@@ -60,64 +59,70 @@ def _explosive_part(search: Search, ranking: Ranking) -> Ranking:
     return Ranking(ranking.items[ranks], int((ranks < ranking.n_roots).sum()), len(ranks))
 
 
-def _logs(search: Search, ranking: Ranking, kind: Kind, min_count: int, budget: int) -> list[Log]:
+def _logs(search: Search, ranking: Ranking, kind: Kind, min_count: int, budget: int) -> list[np.ndarray]:
+    data, workers = _database(search, ranking, kind), search.transactions.workers
+    goal = kernels.Goal(min_count, ranking.max_length, kind == "maximal")
+    # Neighbouring roots cost about the same, so dealing them out in turn balances the pieces.
+    n_pieces = min(ranking.n_roots, max(8 * core_count(workers), len(data.rows) // 500_000))
+    pieces = [np.arange(first, ranking.n_roots, n_pieces) for first in range(n_pieces)]
+    # Room for the runs that are kept, and for any 64 rows more.
+    block_size = kernels.KEPT_ITEMS + 2 * min(64 * np.diff(data.row_offsets).max(), len(data.rows)) + 2 * kernels.STRIDE
+    explore = partial(_explore, data, goal, kind, block_size, _Budget(budget, min_count))
+    return list(map_threads(explore, pieces, workers))
+
+
+def _database(search: Search, ranking: Ranking, kind: Kind) -> kernels.Database:
     rank_of = np.full(len(search.item_counts), -1, np.int32)
     rank_of[ranking.items] = np.arange(len(ranking.items))
-    transactions = search.transactions
-    recode = partial(_recoded, rank_of, search.required)
-    rows = Rows.concatenate(list(map_threads(recode, transactions.shards, transactions.workers)))
-    columns = rows.transposed(len(ranking.items))
-    ranks, places, signatures = kernels.sorted_rows(rows.offsets, columns.offsets, columns.items, kind != "all")
-    data = (rows.offsets, ranks, columns.offsets, columns.items, places, signatures)
-    block_size = kernels.block_size(rows.offsets)
 
-    # Neighbouring roots cost about the same, so dealing them out in turn balances the pieces.
-    n_pieces = min(ranking.n_roots, max(8 * core_count(transactions.workers), len(ranks) // 500_000))
-    pieces = [np.arange(first, ranking.n_roots, n_pieces) for first in range(n_pieces)]
-    explore = partial(_explore, data, block_size, ranking, kernels.KINDS[kind], min_count, _Tally(budget, min_count))
-    return list(map_threads(explore, pieces, transactions.workers))
+    def ranked(rows: Rows) -> Rows:
+        rows = rows.holding(search.required)
+        return Rows(*kernels.ranked_rows(rows.offsets, rows.items, rank_of))
 
-
-def _recoded(rank_of: np.ndarray, required: np.ndarray, rows: Rows) -> Rows:
-    rows = rows.holding(required)
-    return Rows(*kernels.ranked_rows(rows.offsets, rows.items, rank_of))
+    rows = Rows.concatenate(list(map_threads(ranked, search.transactions.shards, search.transactions.workers)))
+    columns, size, signed = rows.transposed(len(ranking.items)), len(rows.items), kind != "all"
+    items, places = np.zeros(size + kernels.STRIDE, np.int32), np.empty(size, np.int32)
+    signatures = np.empty(size * signed, np.uint64)
+    data = kernels.Database(rows.offsets, items, columns.offsets, columns.items, places, signatures)
+    kernels.fill_database(data, np.zeros(len(rows), np.int32), np.zeros(len(rows) * signed, np.uint64))
+    return data
 
 
 def _explore(
-    data: tuple[np.ndarray, ...],
-    block_size: int,
-    ranking: Ranking,
-    kind: int,
-    min_count: int,
-    tally: _Tally,
-    roots: np.ndarray,
-) -> Log:
+    data: kernels.Database, goal: kernels.Goal, kind: Kind, block_size: int, budget: _Budget, roots: np.ndarray
+) -> np.ndarray:
     """Search below some roots. The kernel allocates nothing; when it runs out of room, it gets more and goes on."""
-    n_items, n_rows = len(ranking.items), len(data[0])
-    scratch = np.zeros((kernels.SCRATCH_ROWS, n_items + 2), np.int64)
-    stack, words = np.empty((4 * n_items, 2), np.int32), np.empty(_FIRST_CAPACITY, np.uint64)
-    # A block of gathered items; each row's place below the root; room for at least 64 bitmaps of earlier items.
-    room = np.empty(block_size, np.uint32), np.zeros(n_rows, np.int32), np.empty(n_rows + _CACHED_WORDS, np.uint64)
-    settings = (kind, min_count, ranking.max_length)
-    pages, sizes = [], np.zeros(2, np.int64)
+    n_items, n_rows = len(data.item_offsets), len(data.row_offsets)
+    by_item, one = partial(np.zeros, n_items + 1, np.int64), partial(np.zeros, 1, np.int64)
+    stack = kernels.Stack(*np.empty((2, 4 * n_items), np.int32), np.empty(_FIRST_CAPACITY, np.uint64))
+    frames = kernels.Frames(by_item(), by_item(), by_item(), one())
+    scan = kernels.Scan(by_item(), one(), by_item().view(np.uint64), np.empty(block_size, np.uint32))
+    earlier = None
+    if kind != "all":
+        cache = np.empty(n_rows + _CACHED_WORDS, np.uint64)  # for 64 bitmaps at least
+        earlier = kernels.Earlier(cache, by_item(), np.zeros(n_rows, np.int32), by_item(), one())
+    pages = []
     while len(roots):
         page = np.empty((_FIRST_CAPACITY + n_items, 3), np.int32)
-        done, steps, shortage = kernels.search(*data, roots, *settings, scratch, stack, words, *room, page)
-        patterns, items = kernels.measure_log(page[:steps])
-        tally.spend(patterns, items, steps)
+        done, steps, shortage = kernels.search(data, roots, goal, stack, frames, scan, earlier, page)
+        lengths = _results(page[:steps])[0]
+        budget.spend(len(lengths), lengths.sum(), steps)
         pages.append(page[:steps])
-        sizes += patterns, items
         roots = roots[done:]
         if shortage == kernels.NEEDS_STACK:
-            stack = np.concatenate([stack, stack])
-        elif shortage == kernels.NEEDS_WORDS:
-            words = np.concatenate([words, words])
-    return pages[0] if len(pages) == 1 else np.concatenate(pages), sizes[0], sizes[1]
+            stack = kernels.Stack(*(np.concatenate([part, part]) for part in stack))
+    return np.concatenate(pages)
 
 
-def _replay(ranking: Ranking, extra: np.ndarray, logged: Log) -> Itemsets:
-    log, patterns, items = logged
-    offsets, counts = np.zeros(patterns + 1, np.int64), np.empty(patterns, np.int64)
-    found = np.empty(items + patterns * len(extra), np.int32)
-    kernels.replay_log(log, ranking.items, extra, offsets, found, counts)
-    return Itemsets(Rows(offsets, found), counts)
+def _results(log: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The lengths and counts of the results in a log."""
+    is_result = log[:, 2] > 0
+    return log[:, 0][is_result] + 1, log[:, 2][is_result]
+
+
+def _replay(ranking: Ranking, extra: np.ndarray, log: np.ndarray) -> Itemsets:
+    lengths, counts = _results(log)
+    offsets, path = offsets_of(lengths + len(extra)), np.empty_like(ranking.items)
+    items = np.empty(offsets[-1], np.int32)
+    kernels.replay_log(log, ranking.items, path, np.concatenate([extra, path]), len(extra), items)
+    return Itemsets(Rows(offsets, items), counts.astype(np.int64))

@@ -9,7 +9,7 @@ With `first_only`, elements are single items and there is no gap limit, so a seq
 
 import numpy as np
 
-from textmine.runtime.jit import kernel, lean_kernel
+from textmine.runtime.jit import helper, kernel, uncounted
 
 NEXT, REACH, SEQUENCE = 0, 1, 2
 NO_GAP_LIMIT = 2**31
@@ -44,7 +44,7 @@ def link_entries(
     return kept[:end], links, headers
 
 
-@lean_kernel
+@helper
 def _tally_ends(items: np.ndarray, links: np.ndarray, run: np.ndarray, tallies: np.ndarray, seen: np.ndarray) -> int:
     """Tally the steps after one pattern's first occurrences, and list them in `seen`. Returns how many there are."""
     n_seen = 0
@@ -59,7 +59,7 @@ def _tally_ends(items: np.ndarray, links: np.ndarray, run: np.ndarray, tallies: 
     return n_seen
 
 
-@lean_kernel
+@helper
 def _tally_reaches(items: np.ndarray, links: np.ndarray, run: np.ndarray, tallies: np.ndarray, seen: np.ndarray) -> int:
     """The same for all its occurrences. Their reaches overlap, but no entry counts twice."""
     n_seen = scanned = 0
@@ -88,6 +88,7 @@ def count_steps(
     min_count: int,
 ) -> np.ndarray:
     """A row for each frequent way to extend each pattern: the pattern, the step, its sequences, its occurrences."""
+    items, links, occurrences = uncounted((items, links, occurrences))
     most = 0
     for pattern in range(len(bounds) - 1):
         ahead = 0
@@ -114,7 +115,7 @@ def count_steps(
     return found[:size]
 
 
-@lean_kernel
+@helper
 def _place_firsts(
     items: np.ndarray, links: np.ndarray, run: np.ndarray, start: int, cursors: np.ndarray, found: np.ndarray
 ) -> None:
@@ -131,7 +132,7 @@ def _place_firsts(
             cursors[step, 0], cursors[step, 1] = cursor + wanted, max(last, occurrence)
 
 
-@lean_kernel
+@helper
 def _place_all(
     items: np.ndarray, links: np.ndarray, run: np.ndarray, start: int, cursors: np.ndarray, found: np.ndarray
 ) -> None:
@@ -161,6 +162,7 @@ def find_occurrences(
     offsets: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The occurrences of some rows of `count_steps`, at `offsets`; and for each, the occurrence that it extends."""
+    items, links, occurrences = uncounted((items, links, occurrences))
     found = np.empty((2, offsets[-1] + 1), np.int32)
     cursors = np.full((n_steps, 2), _UNWANTED, np.int32)  # where a step's next entry goes, and the last one's origin
     row = 0
