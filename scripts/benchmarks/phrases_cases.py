@@ -17,7 +17,7 @@ def sentences(data: Data) -> list[list[str]]:
         from textmine.corpus.selection import Selection
         from textmine.options.corpus import SelectionOptions
         from textmine.patterns.tabulating import list_column
-        from textmine.sequences.data import from_selection
+        from textmine.sequences.database import from_selection
 
         selection = Selection(data.corpus(), SelectionOptions())
         return list_column(from_selection(selection, of_sets=False).rows, selection.words.text).tolist()

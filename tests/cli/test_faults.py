@@ -96,7 +96,7 @@ def test_ctrl_c_as_a_kernel_passes_it_on(cli, monkeypatch):
     def interrupted_kernel(*_):
         raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
 
-    monkeypatch.setattr("textmine.patterns.eclat_kernels.sorted_rows", interrupted_kernel)
+    monkeypatch.setattr("textmine.patterns.eclat_kernels.sort_rows", interrupted_kernel)
     assert cli("itemsets", SAMPLE / "1946-Truman.txt").status == 130
 
 

@@ -65,6 +65,8 @@ class Language:
     dictionary: Dictionary | None = None  # with one, only nouns lose their inflection in a term
     compound_endings: Words = ()  # inflections that lemmatizers leave on long compounds
     regional_spellings: Mapping[str, str] = field(default_factory=dict)  # regular expressions, with replacements
+    clitics: Words = ("'", "'s")  # tokens that are written with no space before them
+    capitalized_words: Words = ()  # as spelled: no names, yet never in lower case
     optional_accents: bool = False  # café is cafe
     possessive: str | None = None  # a regular expression, whose group is what follows the ending
     wavering_spellings: Mapping[str, str] = field(default_factory=dict)  # replacements that make gray and grey equal
@@ -88,6 +90,12 @@ class Language:
     converses: Words = ()  # the same for two sides of one affair, such as buyer and seller
     ordinal_endings: Words = ()  # after digits
     deriving_endings: Words = ()  # those that turn a word into one of another class
+
+    def collocation_pattern(self, length: int) -> str:
+        """The tags of a collocation (Justeson and Katz, 1995)."""
+        if length > 2:
+            return "ADJ|NOUN|PROPN ANY+ ADJ|NOUN|PROPN"
+        return "ADJ|NOUN|PROPN NOUN|PROPN" + ", NOUN|PROPN ADJ" * self.head_first
 
     @property
     def term_pattern(self) -> str:

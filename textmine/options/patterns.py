@@ -8,6 +8,8 @@ from textmine.errors import option
 from textmine.options.base import WordList
 from textmine.options.corpus import SelectionOptions
 
+USUAL_ROWS = 3000  # what an automatic threshold aims at
+
 
 class ThresholdOptions(SelectionOptions):
     """What makes a pattern frequent, and how many patterns are too many."""

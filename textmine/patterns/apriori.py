@@ -10,17 +10,17 @@ from textmine.corpus.arrays import expand_ranges, offsets_of
 from textmine.corpus.bitmap_index import BitmapIndex
 from textmine.corpus.transactions import Rows, Transactions
 from textmine.patterns.levels import Level, find_subsets
-from textmine.patterns.search import NO_ITEMS, Itemsets, Kind, Ranking, Search
+from textmine.patterns.search import NO_ITEMS, Kind, Patterns, Ranking, Search
 from textmine.patterns.thresholds import over_budget
 
 _CANDIDATES_AT_ONCE = 1_000_000
 
 
-def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, budget: int) -> Itemsets:
+def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, budget: int) -> Patterns:
     """Every frequent set counts against the budget, even if only closed or maximal ones are asked for."""
     ranking = search.ranking(min_count, max_length)
     if not ranking.n_roots:
-        return Itemsets.concatenate([])
+        return Patterns.concatenate([])
     roots = np.arange(ranking.n_roots, dtype=np.int32)
     level = Level(roots[:, None], search.item_counts[ranking.items[roots]])
     left = budget - len(level)
@@ -41,13 +41,13 @@ def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, bud
         wanted = _of_kind(kind, level, larger)
         items = np.hstack([ranking.items[level.sets[wanted]], np.tile(search.extra, (wanted.sum(), 1))])
         found = Level(np.sort(items, axis=1).astype(np.int32), level.counts[wanted])
-        results.append(Itemsets(found.as_rows(), found.counts))
+        results.append(Patterns(found.as_rows(), found.counts))
         level = larger
         if not len(level):
             break
         if _is_doomed(search, ranking, level, min_count, budget, kind):
             raise over_budget(budget, min_count)
-    return Itemsets.concatenate(results)
+    return Patterns.concatenate(results)
 
 
 def count_sets(transactions: Transactions, sets: np.ndarray, required: np.ndarray = NO_ITEMS) -> np.ndarray:

@@ -131,14 +131,14 @@ def _from_one_hot(frame: pd.DataFrame) -> tuple[Rows, pa.Array]:
         raise InputError(
             f"The one-hot frame has two columns {frame.columns[frame.columns.duplicated()][0]!r}. Merge them."
         )
-    holders = []
+    occurrences = []
     for name, column in frame.items():
         values = column.to_numpy()
         if values.dtype != bool and (column.isna().any() or not np.isin(values, (0, 1)).all()):
             raise InputError(f"Column {name!r} of the one-hot frame holds values other than True, False, 1 and 0.")
-        holders.append(np.flatnonzero(values).astype(np.int32))
+        occurrences.append(np.flatnonzero(values).astype(np.int32))
     names, items = encode_lists([frame.columns.tolist()])
-    columns = Rows.concatenate([Rows(np.array([0, len(rows)]), rows) for rows in holders])
+    columns = Rows.concatenate([Rows(np.array([0, len(rows)]), rows) for rows in occurrences])
     rows = columns.transposed(len(frame))
     return Rows(rows.offsets, names.items[rows.items]), items
 
@@ -147,8 +147,8 @@ def to_mlxtend(itemsets: pd.DataFrame) -> pd.DataFrame:
     """Itemsets as mlxtend's `association_rules` wants them. It needs every subset, so mine with kind="all"."""
     if not {"items", "support"} <= set(itemsets):
         raise InputError("to_mlxtend takes the result of mine_itemsets, with its columns items and support.")
-    summary = itemsets.attrs.get("summary", {})
-    if summary.get("kind", "all") != "all" or "containing" in summary or "with_concept" in summary:
-        raise InputError('mlxtend needs every subset of each itemset. Mine with kind="all" and no item constraints.')
     sets = list(map(frozenset, itemsets["items"].tolist()))
+    known = {frozenset(), *sets}
+    if not all(items - {item} in known for items in sets for item in items):
+        raise InputError('mlxtend needs every subset of each itemset. Mine with kind="all" and no item constraints.')
     return pd.DataFrame({"support": itemsets["support"].to_numpy(), "itemsets": pd.Series(sets, dtype=object)})

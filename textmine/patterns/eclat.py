@@ -8,7 +8,7 @@ import numpy as np
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.transactions import Rows
 from textmine.patterns import eclat_kernels as kernels
-from textmine.patterns.search import Itemsets, Kind, Ranking, Search
+from textmine.patterns.search import Kind, Patterns, Ranking, Search
 from textmine.patterns.thresholds import ITEMS_PER_PATTERN, over_budget
 from textmine.runtime.executors import core_count, map_threads
 
@@ -19,7 +19,7 @@ _CACHED_WORDS = 1 << 17
 _TRIAL_ITEMS, _FREEST_SHARE = 40, 0.75
 
 
-class _Budget:
+class _Allowance:
     """What all threads have found. A search fails if its totals pass a limit, whichever thread sees it."""
 
     def __init__(self, budget: int, min_count: int) -> None:
@@ -35,17 +35,17 @@ class _Budget:
                 raise self._error
 
 
-def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, budget: int) -> Itemsets:
+def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, budget: int) -> Patterns:
     ranking = search.ranking(min_count, max_length)
     if not ranking.n_roots:
-        return Itemsets.concatenate([])
+        return Patterns.concatenate([])
     transactions = search.transactions
     has_long_rows = search.item_counts[ranking.items].sum() > 2 * _TRIAL_ITEMS * search.n_transactions
     if kind == "closed" and max_length is None and has_long_rows:
         _logs(search, _explosive_part(search, ranking), kind, min_count, budget)
     replay = partial(_replay, ranking, search.extra.astype(np.int32))
     logs = _logs(search, ranking, kind, min_count, budget)
-    return Itemsets.concatenate(list(map_threads(replay, logs, transactions.workers)))
+    return Patterns.concatenate(list(map_threads(replay, logs, transactions.workers)))
 
 
 def _explosive_part(search: Search, ranking: Ranking) -> Ranking:
@@ -60,36 +60,36 @@ def _explosive_part(search: Search, ranking: Ranking) -> Ranking:
 
 
 def _logs(search: Search, ranking: Ranking, kind: Kind, min_count: int, budget: int) -> list[np.ndarray]:
-    data, workers = _database(search, ranking, kind), search.transactions.workers
+    data, workers = _ranked_rows(search, ranking, kind), search.transactions.workers
     goal = kernels.Goal(min_count, ranking.max_length, kind == "maximal")
     # Neighbouring roots cost about the same, so dealing them out in turn balances the pieces.
     n_pieces = min(ranking.n_roots, max(8 * core_count(workers), len(data.rows) // 500_000))
     pieces = [np.arange(first, ranking.n_roots, n_pieces) for first in range(n_pieces)]
     # Room for the runs that are kept, and for any 64 rows more.
     block_size = kernels.KEPT_ITEMS + 2 * min(64 * np.diff(data.row_offsets).max(), len(data.rows)) + 2 * kernels.STRIDE
-    explore = partial(_explore, data, goal, kind, block_size, _Budget(budget, min_count))
+    explore = partial(_explore, data, goal, kind, block_size, _Allowance(budget, min_count))
     return list(map_threads(explore, pieces, workers))
 
 
-def _database(search: Search, ranking: Ranking, kind: Kind) -> kernels.Database:
+def _ranked_rows(search: Search, ranking: Ranking, kind: Kind) -> kernels.RankedRows:
     rank_of = np.full(len(search.item_counts), -1, np.int32)
     rank_of[ranking.items] = np.arange(len(ranking.items))
 
     def ranked(rows: Rows) -> Rows:
         rows = rows.holding(search.required)
-        return Rows(*kernels.ranked_rows(rows.offsets, rows.items, rank_of))
+        return Rows(*kernels.rank_items(rows.offsets, rows.items, rank_of))
 
     rows = Rows.concatenate(list(map_threads(ranked, search.transactions.shards, search.transactions.workers)))
     columns, size, signed = rows.transposed(len(ranking.items)), len(rows.items), kind != "all"
     items, places = np.zeros(size + kernels.STRIDE, np.int32), np.empty(size, np.int32)
     signatures = np.empty(size * signed, np.uint64)
-    data = kernels.Database(rows.offsets, items, columns.offsets, columns.items, places, signatures)
-    kernels.fill_database(data, np.zeros(len(rows), np.int32), np.zeros(len(rows) * signed, np.uint64))
+    data = kernels.RankedRows(rows.offsets, items, columns.offsets, columns.items, places, signatures)
+    kernels.sort_rows(data, np.zeros(len(rows), np.int32), np.zeros(len(rows) * signed, np.uint64))
     return data
 
 
 def _explore(
-    data: kernels.Database, goal: kernels.Goal, kind: Kind, block_size: int, budget: _Budget, roots: np.ndarray
+    data: kernels.RankedRows, goal: kernels.Goal, kind: Kind, block_size: int, budget: _Allowance, roots: np.ndarray
 ) -> np.ndarray:
     """Search below some roots. The kernel allocates nothing; when it runs out of room, it gets more and goes on."""
     n_items, n_rows = len(data.item_offsets), len(data.row_offsets)
@@ -120,9 +120,9 @@ def _results(log: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return log[:, 0][is_result] + 1, log[:, 2][is_result]
 
 
-def _replay(ranking: Ranking, extra: np.ndarray, log: np.ndarray) -> Itemsets:
+def _replay(ranking: Ranking, extra: np.ndarray, log: np.ndarray) -> Patterns:
     lengths, counts = _results(log)
     offsets, path = offsets_of(lengths + len(extra)), np.empty_like(ranking.items)
     items = np.empty(offsets[-1], np.int32)
     kernels.replay_log(log, ranking.items, path, np.concatenate([extra, path]), len(extra), items)
-    return Itemsets(Rows(offsets, items), counts.astype(np.int64))
+    return Patterns(Rows(offsets, items), counts.astype(np.int64))

@@ -24,7 +24,7 @@ _SIGNATURES_READ = 8
 _unsigned: Any = np.uint64
 
 
-class Database(NamedTuple):
+class RankedRows(NamedTuple):
     """The transactions, by row and by item. An occurrence is one item in one row."""
 
     row_offsets: np.ndarray  # where each row starts in `items`
@@ -85,7 +85,7 @@ class Earlier(NamedTuple):
 
 
 @kernel
-def ranked_rows(offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def rank_items(offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The same rows with only their frequent items, as ranks."""
     bounds, ranks = np.empty(len(offsets), np.int64), np.empty(len(items) + 1, np.int32)
     size = bounds[0] = 0
@@ -98,7 +98,7 @@ def ranked_rows(offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray) -> 
 
 
 @kernel
-def fill_database(data: Database, filled: np.ndarray, so_far: np.ndarray) -> None:
+def sort_rows(data: RankedRows, filled: np.ndarray, so_far: np.ndarray) -> None:
     """Write `items`, `places` and any `signatures`. The other arguments are zeros: each row's size and signature."""
     for item in range(len(data.item_offsets) - 1):
         for occurrence in range(data.item_offsets[item], data.item_offsets[item + 1]):
@@ -164,7 +164,7 @@ def _lacks_at_most(words: np.ndarray, width: int, entry: int, others: np.ndarray
 
 
 @helper
-def _gather(data: Database, root: Root, whole: bool, index: int, block: np.ndarray, start: int) -> None:
+def _gather(data: RankedRows, root: Root, whole: bool, index: int, block: np.ndarray, start: int) -> None:
     """Write a run at `start`, from the index-th 64 of the root's rows: its end, then 64 × item + the row's bit.
 
     Unless `whole`, items before the root are left out.
@@ -184,7 +184,7 @@ def _gather(data: Database, root: Root, whole: bool, index: int, block: np.ndarr
 
 
 @helper
-def _list_partners(data: Database, root: Root, goal: Goal, scan: Scan, stack: Stack) -> int:
+def _list_partners(data: RankedRows, root: Root, goal: Goal, scan: Scan, stack: Stack) -> int:
     """Tally the items in the root's rows, and put its partners on the stack, rarest first. Returns their number."""
     floor, size, start = scan.floor[0], 0, np.int64(0)
     for index in range(root.width):
@@ -213,7 +213,7 @@ def _list_partners(data: Database, root: Root, goal: Goal, scan: Scan, stack: St
 
 
 @helper
-def _fill_bitmaps(data: Database, root: Root, goal: Goal, size: int, scan: Scan, stack: Stack) -> None:
+def _fill_bitmaps(data: RankedRows, root: Root, goal: Goal, size: int, scan: Scan, stack: Stack) -> None:
     """Build the bitmaps of the first `size` entries, 64 rows at a time."""
     for entry in range(size):
         scan.bits[stack.items[entry]] = 0
@@ -247,7 +247,7 @@ def _fits_passed_entry(words: np.ndarray, width: int, entry: int, frames: Frames
 
 
 @helper
-def _cached_bitmap(data: Database, root: Root, earlier: Earlier, item: int) -> int:
+def _cached_bitmap(data: RankedRows, root: Root, earlier: Earlier, item: int) -> int:
     """The slot that has the bitmap of an item before the root."""
     slot, key = item % (len(earlier.bitmaps) // root.width), (root.item << 32) + item
     if earlier.slot_keys[slot] != key:
@@ -264,7 +264,7 @@ def _cached_bitmap(data: Database, root: Root, earlier: Earlier, item: int) -> i
 
 @helper
 def _fits_earlier_item(
-    data: Database, root: Root, goal: Goal, stack: Stack, entry: int, allowed: int, scan: Scan, earlier: Earlier
+    data: RankedRows, root: Root, goal: Goal, stack: Stack, entry: int, allowed: int, scan: Scan, earlier: Earlier
 ) -> bool:
     """The same for the items before the root. One that fits is in one of the entry's first `allowed` + 1 rows."""
     start, signature = entry * root.width, ~_unsigned(0)
@@ -299,7 +299,7 @@ def _log_step(log: np.ndarray, steps: int, depth: int, item: int) -> tuple[int, 
 
 @helper
 def _search_below(
-    data: Database,
+    data: RankedRows,
     root: Root,
     goal: Goal,
     stack: Stack,
@@ -365,7 +365,7 @@ def _search_below(
 
 @kernel
 def search(
-    data: Database,
+    data: RankedRows,
     roots: np.ndarray,
     goal: Goal,
     stack: Stack,

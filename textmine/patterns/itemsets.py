@@ -12,13 +12,12 @@ from textmine.options.base import takes
 from textmine.options.patterns import ItemsetOptions, SetOptions
 from textmine.patterns import apriori, eclat
 from textmine.patterns.baskets import as_transactions
-from textmine.patterns.mining import concept_items, mine_kind, named_items, search_facts
-from textmine.patterns.search import Itemsets, Kind, Search, UnknownItemError
+from textmine.patterns.search import Kind, Patterns, Search, UnknownItemError, concept_items, named_items, search_facts
 from textmine.patterns.tabulating import list_column, order_rows
-from textmine.patterns.thresholds import given_count
+from textmine.patterns.thresholds import given_count, mine_kind
 from textmine.runtime.progress import summarize
 
-Miner = Callable[[Kind, int | None, int, int], Itemsets]  # of kind, max_length, min_count and budget
+Miner = Callable[[Kind, int | None, int, int], Patterns]  # of kind, max_length, min_count and budget
 
 
 @takes(ItemsetOptions)
@@ -37,7 +36,7 @@ def mine_itemsets(source: Any, options: ItemsetOptions) -> pd.DataFrame:
         mine, n_units = miner_for(search, options.algorithm), len(transactions)
         found, min_count = mine_kind(mine, options.kind, options.max_length, options, n_units, search.item_counts)
     except UnknownItemError as error:
-        found, min_count, hint = Itemsets.concatenate([]), given_count(options, len(transactions)) or 1, error.message
+        found, min_count, hint = Patterns.concatenate([]), given_count(options, len(transactions)) or 1, error.message
     order = order_rows(found.rows, found.counts, transactions.workers)[: options.top]
     counts = found.counts[order]
     items = list_column(found.rows, transactions.items, order, transactions.workers)

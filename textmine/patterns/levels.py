@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from textmine.corpus.transactions import Rows
-from textmine.patterns.search import Itemsets
+from textmine.patterns.search import Patterns
 from textmine.runtime.jit import kernel
 
 
@@ -21,7 +21,7 @@ class Level:
         return Rows(np.arange(len(self) + 1) * self.sets.shape[1], self.sets.ravel())
 
 
-def split_by_size(itemsets: Itemsets) -> dict[int, Level]:
+def split_by_size(itemsets: Patterns) -> dict[int, Level]:
     """A level for each size from 1 to the largest."""
     rows, lengths = itemsets.rows, itemsets.rows.lengths
     levels = {}

@@ -19,8 +19,7 @@ from textmine.patterns.apriori import count_sets
 from textmine.patterns.baskets import as_transactions
 from textmine.patterns.itemsets import constrained_search, miner_for
 from textmine.patterns.levels import Level, find_subsets, split_by_size, without_each_column
-from textmine.patterns.mining import search_facts
-from textmine.patterns.search import NO_ITEMS, Itemsets, Search, UnknownItemError, find_items
+from textmine.patterns.search import NO_ITEMS, Patterns, Search, UnknownItemError, find_items, search_facts
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import given_count, mine_at_threshold, over_budget
 from textmine.runtime.progress import summarize
@@ -30,7 +29,7 @@ from textmine.runtime.progress import summarize
 class Rules:
     """Each side of a rule is a row of `sides`."""
 
-    sides: Itemsets
+    sides: Patterns
     antecedents: np.ndarray
     consequents: np.ndarray
     counts: np.ndarray
@@ -53,7 +52,7 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
         mine = partial(_mine, search, options)
         rules, min_count = mine_at_threshold(mine, options, len(transactions), search.item_counts, options.top)
     except UnknownItemError as error:
-        rules = Rules(Itemsets.concatenate([]), NO_ITEMS, NO_ITEMS, np.zeros(0, np.int64))
+        rules = Rules(Patterns.concatenate([]), NO_ITEMS, NO_ITEMS, np.zeros(0, np.int64))
         min_count, hint = given_count(options, len(transactions)) or 1, error.message
     return summarize(
         _tabulate(rules, transactions, min_count, options),
@@ -79,7 +78,7 @@ def _mine(search: Search, options: RuleOptions, min_count: int, budget: int) -> 
 class _Lattice:
     """Mined sets with all their subsets. Under item constraints some subsets were not mined, and are counted here."""
 
-    def __init__(self, itemsets: Itemsets, transactions: Transactions) -> None:
+    def __init__(self, itemsets: Patterns, transactions: Transactions) -> None:
         self.levels = split_by_size(itemsets)
         self.n_mined = {size: len(level) for size, level in self.levels.items()}
         self.subsets: dict[int, np.ndarray] = {}
@@ -101,10 +100,10 @@ class _Lattice:
             size -= 1
         return np.asarray(rows)
 
-    def sides(self) -> Itemsets:
+    def sides(self) -> Patterns:
         """Every set that can be a side of a rule, numbered as in `firsts`."""
         below_top = list(self.levels.values())[:-1]
-        return Itemsets.concatenate([Itemsets(level.as_rows(), level.counts) for level in below_top])
+        return Patterns.concatenate([Patterns(level.as_rows(), level.counts) for level in below_top])
 
 
 def _splits(lattice: _Lattice, transactions: Transactions, options: RuleOptions) -> Iterator[np.ndarray]:

@@ -1,32 +1,38 @@
-"""What an itemset search looks for, whichever algorithm runs it."""
+"""What a search for sets or sequences looks for and finds, whichever algorithm runs it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from textmine.corpus.selection import suggest_word
+from textmine.corpus.selection import NO_CONCEPTS, suggest_word
 from textmine.corpus.transactions import Rows, Transactions
 from textmine.errors import OptionError
+from textmine.options.patterns import PatternOptions
 
 Kind = Literal["all", "closed", "maximal"]
 NO_ITEMS = np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True)
-class Itemsets:
-    """Sets in no particular order, each with its items in rising order."""
+class Patterns:
+    """Patterns in no particular order. A subclass adds more counts for each."""
 
-    rows: Rows
+    rows: Rows  # a set's items in rising order, or a sequence's steps
     counts: np.ndarray
 
-    def where(self, mask: np.ndarray) -> "Itemsets":
-        return self if mask.all() else Itemsets(self.rows.take(np.flatnonzero(mask)), self.counts[mask])
+    def where(self, mask: np.ndarray) -> Self:
+        rows, *counts = vars(self).values()
+        return self if mask.all() else type(self)(rows.take(np.flatnonzero(mask)), *(one[mask] for one in counts))
 
-    @staticmethod
-    def concatenate(parts: list["Itemsets"]) -> "Itemsets":
-        counts = np.concatenate([part.counts for part in parts] or [np.zeros(0, np.int64)])
-        return Itemsets(Rows.concatenate([part.rows for part in parts]), counts)
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        rows, *counts = ([getattr(part, field.name) for part in parts] for field in fields(cls))
+        return cls(Rows.concatenate(rows), *(np.concatenate([np.zeros(0, np.int64), *one]) for one in counts))
+
+
+Itemsets = Patterns
 
 
 @dataclass(frozen=True)
@@ -106,3 +112,33 @@ def _advice(transactions: Transactions, word: str, candidates: np.ndarray) -> st
 
 class UnknownItemError(OptionError):
     """A constraint names an item that does not occur. The miners answer with an empty table and this hint."""
+
+
+def concept_items(transactions: Transactions, options: PatternOptions) -> np.ndarray | None:
+    """The items of which a pattern must hold one, if the options ask for a concept."""
+    if not options.with_concept:
+        return None
+    if transactions.selection is None:
+        raise OptionError(NO_CONCEPTS)
+    return transactions.selection.concepts()
+
+
+def named_items(
+    transactions: Transactions, required: tuple[str, ...], excluded: tuple[str, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The items that a pattern must hold, and those that it must not."""
+    if transactions.selection is not None and required + excluded:
+        transactions.selection.warn_of_rare_readings(required + excluded)
+    return find_items(transactions, required), find_items(transactions, excluded, must_exist=False)
+
+
+def search_facts(transactions: Transactions, options: PatternOptions, min_count: int) -> dict[str, Any]:
+    selection = transactions.selection
+    return {
+        "min_count": min_count,
+        **options.model_dump(include={"min_support", "max_length", "top"}),
+        **{name: getattr(options, name) or None for name in ("containing", "excluding", "with_concept")},
+        "unit": selection.options.unit if selection else None,
+        "transactions": len(transactions),
+        **(selection.facts() if selection else {}),
+    }

@@ -1,15 +1,17 @@
 """The count that makes a pattern frequent, as given or as found, and the budget against explosion."""
 
+import itertools
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol, TypeVar
 
 import numpy as np
 
 from textmine.errors import BudgetError, option
-from textmine.options.patterns import ThresholdOptions
+from textmine.options.patterns import USUAL_ROWS, PatternOptions, ThresholdOptions
+from textmine.patterns.search import Kind, Patterns
 
-USUAL_ROWS = 3000
 _TRIAL_BUDGET = 1_000_000
 ITEMS_PER_PATTERN = 20  # a budget of patterns also allows this many items for each, on average
 
@@ -44,6 +46,7 @@ class Counted(Protocol):
 
 
 Found = TypeVar("Found", bound=Counted)
+Mined = TypeVar("Mined", bound=Patterns)
 
 
 def mine_at_threshold(
@@ -85,6 +88,38 @@ def mine_at_threshold(
     if too_few is not None and (explodes < floor or (top is None and len(too_few.counts))):
         return too_few, sparse
     return mine(explodes, options.max_patterns), explodes
+
+
+def mine_kind(
+    mine: Callable[[Kind, int | None, int, int], Mined],
+    kind: Kind,
+    max_length: int | None,
+    options: PatternOptions,
+    n_units: int,
+    item_counts: np.ndarray,
+) -> tuple[Mined, int]:
+    """Run `mine(kind, max_length, min_count, budget)` at the threshold in force, which is returned too."""
+
+    def at_threshold(kind: Kind, top: int | None) -> tuple[Mined, int]:
+        found, least = mine_at_threshold(partial(mine, kind, max_length), options, n_units, item_counts, top)
+        return found.where(found.counts >= least), least
+
+    if kind == "maximal":  # what is maximal depends on the threshold, so that is settled first
+        min_count = given_count(options, n_units) or at_threshold("closed", None)[1]
+        return mine("maximal", max_length, min_count, options.max_patterns), min_count
+    try:
+        return at_threshold(kind, options.top)
+    except BudgetError as error:
+        if options.top is None:
+            raise
+        # Too many patterns tie for the last places. Shorter ones win ties, so the longer ones need not be found.
+        ahead = mine(kind, max_length, error.min_count + 1, options.max_patterns)
+        for length in range(1, max_length + 1) if max_length else itertools.count(1):
+            tied = mine(kind, length, error.min_count, options.max_patterns)
+            found = ahead.concatenate([ahead, tied.where(tied.counts == error.min_count)])
+            if len(found.counts) >= options.top:
+                return found, error.min_count
+        raise
 
 
 def _count_for(counts: np.ndarray, wanted: int, exactly: bool) -> int:

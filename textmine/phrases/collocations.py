@@ -18,14 +18,11 @@ from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions
 from textmine.options.phrases import CollocationOptions
 from textmine.phrases.counting import contingency_tables, count_frequent
-from textmine.phrases.ngrams import Search
+from textmine.phrases.ngrams import NgramSearch
 from textmine.phrases.pos_patterns import parse_pattern
+from textmine.phrases.spellings import phrase_text
 from textmine.phrases.tallies import Tally, group_rows
-from textmine.phrases.wording import phrase_text
 from textmine.runtime.progress import log, summarize
-
-BIGRAM_PATTERN = "ADJ|NOUN|PROPN NOUN|PROPN"
-LONGER_PATTERN = "ADJ|NOUN|PROPN ANY+ ADJ|NOUN|PROPN"
 
 
 @takes(CollocationOptions)
@@ -44,7 +41,7 @@ def find_collocations(source: Any, options: CollocationOptions) -> pd.DataFrame:
     required = [nodes] if options.for_ else []
     if options.with_concept:
         required.append(selection.concepts())
-    search = Search(
+    search = NgramSearch(
         options.length, options.skip, None if pattern == "none" else parse_pattern(pattern), nodes, required
     )
 
@@ -123,7 +120,7 @@ def _pattern_in_force(selection: Selection, options: CollocationOptions, nodes: 
         nominal = np.where(has_tag(selection.vocabulary, "ADJ", "NOUN", "PROPN"), 1, -1)
         if (np.bincount(selection.word_of_type, selection.type_counts * nominal)[nodes] < 0).any():
             return "none"
-    return BIGRAM_PATTERN if options.length == 2 else LONGER_PATTERN
+    return selection.corpus.annotation.traits.collocation_pattern(options.length)
 
 
 def _best_first(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -133,7 +130,11 @@ def _best_first(scores: np.ndarray, counts: np.ndarray) -> np.ndarray:
 
 
 def _table(
-    selection: Selection, search: Search, phrases: Tally, scores: dict[str, np.ndarray], options: CollocationOptions
+    selection: Selection,
+    search: NgramSearch,
+    phrases: Tally,
+    scores: dict[str, np.ndarray],
+    options: CollocationOptions,
 ) -> pd.DataFrame:
     words = np.column_stack(phrases.columns[: search.length])
     text = phrase_text(selection, phrases.columns[search.length :], adjacent=not search.skip)

@@ -10,19 +10,19 @@ from textmine.corpus.arrays import expand_ranges
 from textmine.corpus.selection import Selection
 from textmine.errors import BudgetError, option
 from textmine.measures.contingency import Contingency
-from textmine.phrases.ngrams import Search, count_agreeing, count_passing, count_spellings
+from textmine.options.patterns import USUAL_ROWS
+from textmine.phrases.ngrams import NgramSearch, count_agreeing, count_passing, count_spellings
+from textmine.phrases.spellings import usual_spellings
 from textmine.phrases.tallies import Tally, group_rows
-from textmine.phrases.wording import usual_spellings
 from textmine.runtime.executors import core_count
 from textmine.runtime.progress import track
 
-USUAL_ROWS = 3000
 OCCURRENCES_AT_ONCE = 20_000_000
 CELLS_AT_ONCE = 16_000_000
 
 
 @dataclass(frozen=True)
-class Frequent:
+class FrequentNgrams:
     phrases: Tally  # a column of words for each slot, then as many of vocabulary rows that spell them
     min_count: int
     slot_counts: np.ndarray  # by word and slot, among all n-grams
@@ -32,7 +32,7 @@ class Frequent:
         return int(self.slot_counts[:, 0].sum())
 
 
-def count_frequent(selection: Selection, search: Search, min_count: int | None, budget: int) -> Frequent:
+def count_frequent(selection: Selection, search: NgramSearch, min_count: int | None, budget: int) -> FrequentNgrams:
     """The n-grams with `min_count` occurrences, or else with a count of 2 or more that leaves some thousands.
 
     Most n-grams occur once, and that is known only when all shards are in. So a large corpus is read several
@@ -74,7 +74,7 @@ def count_frequent(selection: Selection, search: Search, min_count: int | None, 
         found = Tally.concatenate([found, Tally([*(column[firsts] for column in words), *usual], counts[frequent])])
     if shares > 1:
         found = found.take(group_rows(found.columns[: search.length])[0])
-    return Frequent(found, floor, slot_counts)
+    return FrequentNgrams(found, floor, slot_counts)
 
 
 def _usual_floor(counts: np.ndarray, floor: int) -> int:
@@ -82,7 +82,7 @@ def _usual_floor(counts: np.ndarray, floor: int) -> int:
     return floor if len(counts) < USUAL_ROWS else int(np.partition(counts, -USUAL_ROWS)[-USUAL_ROWS])
 
 
-def contingency_tables(selection: Selection, search: Search, frequent: Frequent) -> Iterator[Contingency]:
+def contingency_tables(selection: Selection, search: NgramSearch, frequent: FrequentNgrams) -> Iterator[Contingency]:
     """The tables of the frequent n-grams, a batch at a time."""
     step = CELLS_AT_ONCE >> search.length
     starts = range(0, len(frequent.phrases), step)

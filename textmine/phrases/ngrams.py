@@ -18,7 +18,7 @@ from textmine.runtime.executors import map_threads
 
 
 @dataclass(frozen=True)
-class Search:
+class NgramSearch:
     """Which n-grams there are, and which of their occurrences pass the filters."""
 
     length: int
@@ -28,7 +28,7 @@ class Search:
     required: Sequence[np.ndarray]  # a phrase holds a word from each of these
 
 
-def _shapes(stream: Stream, search: Search) -> Iterator[tuple[tuple[int, ...], np.ndarray]]:
+def _shapes(stream: Stream, search: NgramSearch) -> Iterator[tuple[tuple[int, ...], np.ndarray]]:
     """Each way to place the slots, as offsets from the first, with a mask of the tokens at which it can start."""
     is_word = (stream.pos >= 0) & (stream.pos != TAG["PUNCT"])
     continues = is_word.copy()
@@ -40,7 +40,7 @@ def _shapes(stream: Stream, search: Search) -> Iterator[tuple[tuple[int, ...], n
             yield (0, *inner, span), fits
 
 
-def _passing(stream: Stream, search: Search) -> Iterator[tuple[tuple[int, ...], np.ndarray]]:
+def _passing(stream: Stream, search: NgramSearch) -> Iterator[tuple[tuple[int, ...], np.ndarray]]:
     """Each shape with the positions at which an occurrence that passes the filters starts."""
     part = stream.part
     is_edge = stream.by_token(part.kept | np.isin(part.word_ids, search.nodes), missing=0)
@@ -55,12 +55,12 @@ def _passing(stream: Stream, search: Search) -> Iterator[tuple[tuple[int, ...], 
         yield offsets, starts
 
 
-def count_passing(stream: Stream, search: Search) -> int:
+def count_passing(stream: Stream, search: NgramSearch) -> int:
     return sum(len(starts) for _, starts in _passing(stream, search))
 
 
 def count_spellings(
-    stream: Stream, search: Search, share: int, shares: int, workers: int
+    stream: Stream, search: NgramSearch, share: int, shares: int, workers: int
 ) -> tuple[Tally, Tally | None]:
     """Tally one share of the passing n-grams: their types, then whether they open a sentence.
 
@@ -90,7 +90,7 @@ def count_spellings(
     return Tally.concatenate(done[:workers]), None if share else done[-1]
 
 
-def _count_slots(stream: Stream, search: Search) -> Tally:
+def _count_slots(stream: Stream, search: NgramSearch) -> Tally:
     """The word of each of the shard's types, with how often the type fills each slot among all n-grams."""
     types = stream.local_types + np.int64(1)
     everywhere = np.bincount(types, minlength=len(stream.part.type_ids) + 1)
@@ -103,7 +103,7 @@ def _count_slots(stream: Stream, search: Search) -> Tally:
     return Tally([stream.part.word_ids], counts[:, 1:].T)
 
 
-def count_agreeing(stream: Stream, search: Search, phrases: Sequence[np.ndarray]) -> dict[int, np.ndarray]:
+def count_agreeing(stream: Stream, search: NgramSearch, phrases: Sequence[np.ndarray]) -> dict[int, np.ndarray]:
     """For each set of two or more slots, short of all: how many n-grams agree there with each phrase.
 
     A set is a bit mask. Sets grow a slot at a time, and only the n-grams that still agree with a phrase go on.

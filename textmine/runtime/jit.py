@@ -11,6 +11,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, release the GIL, and cache the machine code where a folder is writable.
 
     The cache misses edits to helpers in other files, so a kernel stays in one file with its helpers.
+    It also names the tuple classes among a kernel's arguments: to rename one, rename the kernel too.
     """
     try:
         return numba.njit(nogil=True, cache=True, error_model="numpy")(function)

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from textmine.patterns.thresholds import ITEMS_PER_PATTERN
-from textmine.sequences.data import Database
+from textmine.sequences.database import Database
 from textmine.sequences.growth import COUNT, PARENT, Batch
 
 # In long sequences a pattern costs far more to find than to hold, so scanned entries have a budget too.

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts
 from textmine.corpus.transactions import Rows
-from textmine.sequences.data import Database, Sequences
+from textmine.sequences.database import Database, Sequences
 from textmine.sequences.kernels import always_between, count_steps, find_occurrences
 
 PARENT, STEP, COUNT, OCCURRENCES = range(4)  # the columns that `count_steps` gives

@@ -14,14 +14,13 @@ from textmine.measures.rules import confidence, lift
 from textmine.options.base import takes
 from textmine.options.sequences import SequenceOptions
 from textmine.patterns.baskets import as_transactions, tell_text
-from textmine.patterns.mining import concept_items, mine_kind, named_items, search_facts
-from textmine.patterns.search import Kind, UnknownItemError
+from textmine.patterns.search import Kind, UnknownItemError, concept_items, named_items, search_facts
 from textmine.patterns.tabulating import list_column, order_rows
-from textmine.patterns.thresholds import given_count
+from textmine.patterns.thresholds import given_count, mine_kind
 from textmine.runtime.progress import summarize
-from textmine.sequences.data import Sequences, cut, from_lists, from_selection
+from textmine.sequences.database import Sequences, cut, from_lists, from_selection
 from textmine.sequences.growth import count_patterns
-from textmine.sequences.search import Patterns, SequenceSearch
+from textmine.sequences.search import SequencePatterns, SequenceSearch
 
 
 @takes(SequenceOptions)
@@ -39,7 +38,11 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     try:
         found, min_count = _mine(sequences, _constrained_search(sequences, transactions, options), options)
     except UnknownItemError as error:
-        found, min_count, hint = Patterns.concatenate([]), given_count(options, len(sequences)) or 1, error.message
+        found, min_count, hint = (
+            SequencePatterns.concatenate([]),
+            given_count(options, len(sequences)) or 1,
+            error.message,
+        )
     order = order_rows(found.rows, found.counts)[: options.top]
     counts = found.counts[order]
     columns = {
@@ -97,8 +100,8 @@ def _hint(sequences: Sequences, options: SequenceOptions) -> str:
     return f"Lower the thresholds, or {option('min_length')}."
 
 
-def _mine(sequences: Sequences, search: SequenceSearch, options: SequenceOptions) -> tuple[Patterns, int]:
-    def mine(kind: Kind, max_length: int | None, min_count: int, budget: int) -> Patterns:
+def _mine(sequences: Sequences, search: SequenceSearch, options: SequenceOptions) -> tuple[SequencePatterns, int]:
+    def mine(kind: Kind, max_length: int | None, min_count: int, budget: int) -> SequencePatterns:
         found = search.mine(kind, max_length, min_count, budget)
         if options.min_length > 1:
             found = found.where(found.rows.lengths >= options.min_length)
@@ -125,7 +128,7 @@ def _last_elements(patterns: Rows) -> np.ndarray:
     return lasts
 
 
-def _rule_measures(sequences: Sequences, found: Patterns) -> dict[str, np.ndarray]:
+def _rule_measures(sequences: Sequences, found: SequencePatterns) -> dict[str, np.ndarray]:
     lasts, ends = _last_elements(found.rows), found.rows.offsets[1:]
     counts = np.where(lasts > found.rows.offsets[:-1], found.counts, np.nan)
     last_counts = sequences.item_counts[found.rows.items[lasts] >> 1]

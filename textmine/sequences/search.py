@@ -8,36 +8,19 @@ import numpy as np
 
 from textmine.corpus.transactions import Rows
 from textmine.errors import BudgetError, option
-from textmine.patterns.search import Kind
+from textmine.patterns.search import Kind, Patterns
 from textmine.runtime.executors import map_threads
 from textmine.runtime.progress import track
 from textmine.sequences.budget import Budget
-from textmine.sequences.data import Database, Sequences, from_patterns, holding_one_of_each
+from textmine.sequences.database import Database, Sequences, from_patterns, holding_one_of_each
 from textmine.sequences.growth import COUNT, PARENT, STEP, Batch, count_patterns
 
 _SHORT = 4  # up to this length, listing every pattern costs less than following the closed ones to their ends
 
 
 @dataclass(frozen=True)
-class Patterns:
-    """Patterns as rows of steps, in no particular order."""
-
-    rows: Rows
-    counts: np.ndarray
+class SequencePatterns(Patterns):
     prefix_counts: np.ndarray  # of each pattern without its last element
-
-    def where(self, mask: np.ndarray) -> "Patterns":
-        if mask.all():
-            return self
-        return Patterns(self.rows.take(np.flatnonzero(mask)), self.counts[mask], self.prefix_counts[mask])
-
-    @staticmethod
-    def concatenate(parts: Sequence["Patterns"]) -> "Patterns":
-        return Patterns(
-            Rows.concatenate([part.rows for part in parts]),
-            np.concatenate([np.zeros(0, np.int64), *(part.counts for part in parts)]),
-            np.concatenate([np.zeros(0, np.int64), *(part.prefix_counts for part in parts)]),
-        )
 
 
 class SequenceSearch:
@@ -59,7 +42,7 @@ class SequenceSearch:
         if not all(self.item_counts[group].any() for group in required):
             self.item_counts[:] = 0
 
-    def mine(self, kind: Kind, max_length: int | None, min_count: int, budget: int) -> Patterns:
+    def mine(self, kind: Kind, max_length: int | None, min_count: int, budget: int) -> SequencePatterns:
         """A pattern is closed or maximal among those of any length. `max_length` only leaves the longer ones out."""
         if kind == "all":
             return _Walk(self, kind, min_count, budget, max_length).run()
@@ -76,7 +59,7 @@ class SequenceSearch:
         return candidates.where(_in_no_other(candidates, short, kind, self.sequences))
 
 
-def _in_no_other(candidates: Patterns, asked: np.ndarray, kind: Kind, sequences: Sequences) -> np.ndarray:
+def _in_no_other(candidates: SequencePatterns, asked: np.ndarray, kind: Kind, sequences: Sequences) -> np.ndarray:
     """Which of the patterns asked about are part of no other candidate; if closed, of none with the same count."""
     rows = candidates.rows
     if kind == "closed":  # a first element that stands for the count keeps different counts apart
@@ -114,31 +97,31 @@ class _Walk:
         self.search, self.kind, self.min_count, self.depth, self.prunes = search, kind, min_count, depth, prunes
         self._max_patterns, self._ended = budget, False
 
-    def run(self) -> Patterns:
+    def run(self) -> SequencePatterns:
         search = self.search
         frequent = search.item_counts >= self.min_count
         if not frequent.any():
-            return Patterns.concatenate([])
+            return SequencePatterns.concatenate([])
         root = Batch.of_empty_pattern(Database(search.sequences, frequent, search.max_gap))
         self._budget = Budget(self._max_patterns, root.database, self.min_count, self.depth, self.prunes)
         everywhere = np.array([len(search.sequences)], np.int32)
-        found: list[Patterns] = []
+        found: list[SequencePatterns] = []
         tasks = self._grow(_Nodes(np.zeros((1, 0), np.int32), everywhere, everywhere), root, found)
         try:
             for part in track(map_threads(self._descend, tasks, search.workers), "Mining sequences", len(tasks)):
                 found += part
         finally:
             self._ended = True  # after an error or Ctrl-C, the other threads stop too
-        return Patterns.concatenate(found)
+        return SequencePatterns.concatenate(found)
 
-    def _descend(self, task: tuple[_Nodes, Batch]) -> list[Patterns]:
-        found: list[Patterns] = []
+    def _descend(self, task: tuple[_Nodes, Batch]) -> list[SequencePatterns]:
+        found: list[SequencePatterns] = []
         stack = [task]
         while stack and not self._ended:
             stack += self._grow(*stack.pop(), found)
         return found
 
-    def _grow(self, nodes: _Nodes, batch: Batch, found: list[Patterns]) -> list[tuple[_Nodes, Batch]]:
+    def _grow(self, nodes: _Nodes, batch: Batch, found: list[SequencePatterns]) -> list[tuple[_Nodes, Batch]]:
         """Report some patterns, and return those that are one step longer, in pieces."""
         extensions, length = batch.extensions(self.min_count), nodes.steps.shape[1]
         if length:
@@ -161,13 +144,13 @@ class _Walk:
             beaten = beaten[extensions[:, COUNT] == nodes.counts.take(beaten)]
         return nodes.take(np.bincount(beaten, minlength=len(nodes.counts)) == 0)
 
-    def _wanted(self, nodes: _Nodes, database: Database) -> Patterns:
+    def _wanted(self, nodes: _Nodes, database: Database) -> SequencePatterns:
         steps = database.original_steps(nodes.steps)
         holds = np.ones(len(steps), bool)
         for group in self.search.required:
             holds &= np.isin(steps >> 1, group).any(axis=1)
         rows = Rows(np.arange(len(steps) + 1) * steps.shape[1], steps.ravel())
-        return Patterns(rows, nodes.counts, nodes.prefix_counts).where(holds)
+        return SequencePatterns(rows, nodes.counts, nodes.prefix_counts).where(holds)
 
     def _spend(self, patterns: int, length: int, batch: Batch) -> None:
         if not self._budget.allows(patterns, length, batch.work):

@@ -47,7 +47,7 @@ class Sequences:
 
 
 class Database:
-    """Sequences with only some of their items, laid out as sequence_kernels.py describes."""
+    """Sequences with only some of their items, laid out as kernels.py describes."""
 
     def __init__(self, sequences: Sequences, wanted: np.ndarray, max_gap: int | None) -> None:
         rows = sequences.rows

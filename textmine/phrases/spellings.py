@@ -11,8 +11,6 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.phrases.tallies import Tally, group_rows
 
-_CLITICS = ("'", "'s", "'re", "'ve", "'ll", "'d", "'m", "n't", "%")
-
 
 def usual_spellings(selection: Selection, spellings: Tally, phrases: np.ndarray) -> list[np.ndarray]:
     """For each phrase, the vocabulary rows that spell it most often. In a tie, lower case wins.
@@ -52,7 +50,10 @@ def _without_capital(selection: Selection, types: np.ndarray, first_row: np.ndar
         return pa.array((numbers * len(vocabulary) + selection.word_of_type[rows]) * 32 + vocabulary.pos[rows])
 
     found = pc.index_in(readings(types, lower), readings(twins, vocabulary.form.take(twins))).fill_null(-1).to_numpy()
-    changes = (found >= 0) & (vocabulary.pos[types] != TAG["PROPN"]) & mask_of(pc.not_equal(lower, "i"))
+    capitalized = selection.corpus.annotation.traits.capitalized_words
+    changes = (
+        (found >= 0) & (vocabulary.pos[types] != TAG["PROPN"]) & ~is_among(vocabulary.form.take(types), capitalized)
+    )
     spellings = first_row[types]
     spellings[changes] = first_row[twins[found[changes]]]
     return spellings
@@ -62,7 +63,10 @@ def phrase_text(selection: Selection, types: Sequence[np.ndarray], adjacent: boo
     """Join spellings with spaces. Between adjacent words there is none before a clitic, as in "company's"."""
     vocabulary = selection.vocabulary
     forms = vocabulary.lower if selection.options.form == "lower" else vocabulary.form
-    glued = is_among(vocabulary.lower, _CLITICS if adjacent and not selection.corpus.annotation.verbatim else ())
+    annotation = selection.corpus.annotation
+    glued = is_among(
+        vocabulary.lower, ("%", *annotation.traits.clitics) if adjacent and not annotation.verbatim else ()
+    )
     separators = pa.array([" ", ""], forms.type)
     text = forms.take(types[0])
     for column in types[1:]:
