@@ -10,6 +10,7 @@ from textmine.formats.tables.cells import split_items
 from textmine.formats.tables.grid import column_key, grids, header_position
 from textmine.formats.tables.results import TABLE_SUFFIXES, read_table
 from textmine.formats.terminologies.files import list_entries, read_list_text, read_terminology
+from textmine.languages import language_of
 from textmine.languages.typography import plain_spelling
 
 _LIST_MARK = re.compile(r" ?(?:;|(?<!\d),|,(?!\d)) ?")
@@ -51,7 +52,7 @@ def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
     else:
         for concept in read_terminology(path, language).concepts:
             labels = concept.labels_in(language) if language else concept.labels
-            groups.append((concept.name(language or "en"), [label.text for label in labels]))
+            groups.append((concept.name(language or language_of(None).code), [label.text for label in labels]))
     lexicon: dict[str, str] = {}
     for name, variants in groups:
         for variant in filter(None, variants):
