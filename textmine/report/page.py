@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,6 @@ import jinja2
 import pyarrow as pa
 import pyarrow.compute as pc
 
-import textmine
 from textmine.corpus.corpus import Corpus
 from textmine.options.base import Options
 from textmine.options.catalog import ANALYSES
@@ -43,7 +43,7 @@ def write_page(
     template = jinja2.Template(_asset("page.html"), autoescape=True, undefined=jinja2.StrictUndefined)
     page = template.generate(
         title=title or source or "Results",
-        version=textmine.__version__,
+        version=import_module("textmine").__version__,
         corpus=facts_of(summary),
         sections=[section | {"title": _heading(section["title"])} for section in prepared],
         review={"corpus": corpus_identity(corpus), "earlier": earlier_decisions(decisions)},
