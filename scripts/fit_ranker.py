@@ -21,7 +21,7 @@ from wordnet_labels import ASKED_COUNT, LISTED_COUNT, Labeller, read_gold, word_
 
 import textmine as tm
 from textmine.encoder.model import load_encoder
-from textmine.synonyms.ranker import OTHER_RELATIONS, Network
+from textmine.synonyms.ranker import OTHER_RELATIONS, Ranker
 
 PACKAGE = Path(__file__).parents[1] / "textmine" / "synonyms"
 # A network for each set of features, and its kind of run: no encoder, the encoder's table of pieces, or its output.
@@ -35,12 +35,6 @@ RUNS = {
 
 @dataclass(frozen=True)
 class Settings:
-    members: int = 3
-    units: int = 24
-    epochs: int = 8
-    batch: int = 512
-    rate: float = 0.01
-    decay: float = 0.1
     relation_weight: float = 0.3
     twin_weight: float = 2.5
     synonym_weight: float = 3.0  # WordNet lacks many true synonyms, which count against the ranker here
@@ -48,7 +42,6 @@ class Settings:
     near_target: float = 0.2
     unknown_weight: float = 0.5
     far_share: float = 0.25
-    noise: float = 0.25  # added to each standardised feature, so that no pair can be learnt by heart
     seed: int = 0
 
 
@@ -83,36 +76,13 @@ def sample(
 
 def fit(
     runs: Iterable[Examples], groups: Sequence[str], scored: tuple[list[str], list[str]], settings: Settings
-) -> Network:
+) -> Ranker:
     pieces = []
     for examples in runs:
         rows, weights = sample(examples, scored, settings)
         names = [name for name in examples.features if name.partition(".")[0] in groups]
         pieces.append((np.array([examples.features[name][rows] for name in names]).T, examples.labels[rows], weights))
     values, labels, weights = map(np.concatenate, zip(*pieces, strict=True))
-    ranges = np.quantile(values[::5].astype(np.float32), [0.0002, 0.9998], axis=0).T.round(2).astype(np.float32)
-    ranges[ranges[:, 0] == ranges[:, 1], 1] += 1
-    names = [name.partition(".")[2] for name in names]
-    network = Network(names, ranges, np.zeros(0), np.zeros(0))
-    inputs = np.ascontiguousarray(network.inputs(dict(zip(names, values.T, strict=True)), slice(None)))
-    mean, spread = inputs[::5].mean(axis=0), inputs[::5].std(axis=0).clip(0.15)
-    inputs -= mean
-    inputs /= spread
-    # Small networks from different starts overfit in different ways. The mean of their logits is one wider network.
-    members = [descend(inputs, labels, weights, settings, seed) for seed in range(settings.members)]
-    hidden = np.hstack([hidden for hidden, _ in members])
-    output = np.vstack([*(output[:-1] for _, output in members), sum(output[-1] for _, output in members)]) / len(
-        members
-    )
-    hidden[:-1] /= spread[:, None]
-    hidden[-1] -= mean @ hidden[:-1]
-    return replace(network, hidden=hidden, output=output)
-
-
-def descend(
-    inputs: np.ndarray, labels: np.ndarray, weights: np.ndarray, settings: Settings, seed: int
-) -> list[np.ndarray]:
-    """AdamW on two losses that share the hidden layer: synonym or not, and which other relation."""
 
     def by_label(default: float, **values: float) -> np.ndarray:
         return np.array([values.get(name, default) for name in LABELS], np.float32)[labels]
@@ -130,51 +100,8 @@ def descend(
         unknown=settings.unknown_weight,
     )
     as_relation = weights * targets[:, 1:].sum(axis=1) * settings.relation_weight
-    rng = np.random.default_rng([settings.seed, seed])
-    shapes = (inputs.shape[1] + 1, settings.units), (settings.units + 1, targets.shape[1])
-    hidden, output = layers = [rng.normal(0, 0.5 / rows**0.5, (rows, size)).astype(np.float32) for rows, size in shapes]
-    moments = [np.zeros((2, *shape), np.float32) for shape in shapes]
-    noise = settings.noise * rng.standard_normal((20_000, inputs.shape[1]), np.float32)
-    steps = settings.epochs * len(inputs) // settings.batch
-    for step in range(1, steps + 1):
-        rows = rng.integers(len(inputs), size=settings.batch)
-        batch = inputs[rows] + noise[rng.integers(len(noise), size=settings.batch)]
-        units = np.maximum(batch @ hidden[:-1] + hidden[-1], 0)
-        logits = units @ output[:-1] + output[-1]
-        errors = np.column_stack([expit(logits[:, 0]), softmax(logits[:, 1:], axis=1)]) - targets[rows]
-        errors[:, 0] *= as_synonym[rows]
-        errors[:, 1:] *= as_relation[rows, None]
-        unit_errors = (errors @ output[:-1].T) * (units > 0)
-        rate = settings.rate * min(step / 100, 1 - step / steps)
-        for layer, (first, second), below, above in zip(
-            layers, moments, (batch, units), (unit_errors, errors), strict=True
-        ):
-            gradient = np.vstack([below.T @ above, above.sum(axis=0)]) / settings.batch
-            first += 0.1 * (gradient - first)
-            second += max(0.002, 1 / step) * (gradient**2 - second)
-            layer -= rate * first / (np.sqrt(second) + 1e-6)
-            layer[:-1] *= 1 - rate * settings.decay
-    return layers
-
-
-def write_networks(networks: dict[str, Network], path: Path) -> None:
-    def rounded(values: np.ndarray) -> list:
-        return values.astype(float).round(3).tolist()
-
-    stored = {
-        "about": "Written by scripts/fit_ranker.py. A feature's line: its lowest and highest value, then its weight in "
-        "each hidden unit. An output's line: the weight of each hidden unit, then its bias.",
-        "networks": {
-            name: {
-                "features": dict(zip(one.names, rounded(np.hstack([one.ranges, one.hidden[:-1]])), strict=True)),
-                "bias": rounded(one.hidden[-1]),
-                "outputs": dict(zip(("synonym", *OTHER_RELATIONS), rounded(one.output.T), strict=True)),
-            }
-            for name, one in networks.items()
-        },
-    }
-    text = re.sub(r"\[[^]]*\]", lambda found: "".join(found[0].split()), json.dumps(stored, indent=1))
-    path.write_text(text + "\n", "utf-8")
+    features = {name.partition(".")[2]: column for name, column in zip(names, values.T, strict=True)}
+    return Ranker.fit(features, targets, np.column_stack([as_synonym, *[as_relation] * len(OTHER_RELATIONS)]))
 
 
 def write_opposites(labeller: Labeller, licence: Path) -> None:
@@ -196,15 +123,14 @@ def main() -> None:
     encoder = load_encoder("auto", "en")
     if encoder is None:
         parser.error("the default encoder is needed")
-    scored, networks = scored_words(paths.scored_corpus, paths.scored_gold), {}
+    scored = scored_words(paths.scored_corpus, paths.scored_gold)
     for groups, run in RUNS.items():
         files = [index.with_suffix(f".{run}.npz") for index in indexes]
         for index, file in zip(indexes, files, strict=True):
             if not file.exists():
                 examples_of(index, None if run == "plain" else encoder, labeller, english=run != "output").save(file)
-        networks["+".join(groups)] = fit(map(Examples.load, files), groups, scored, Settings())
+        fit(map(Examples.load, files), groups, scored, Settings()).save(groups)
         print("Fitted", "+".join(groups), flush=True)
-    write_networks(networks, PACKAGE / "ranker.json")
 
 
 if __name__ == "__main__":

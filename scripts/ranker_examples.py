@@ -16,7 +16,7 @@ from textmine.options.corpus import TAGS
 from textmine.options.synonyms import SynonymOptions
 from textmine.synonyms.choosing import choose_candidates
 from textmine.synonyms.repeats import distinct_sentences
-from textmine.synonyms.study import Study
+from textmine.synonyms.table import PairTable
 
 # "unknown": WordNet lacks a word. "unused": the ranker's verdict on such a pair is overruled or not asked for.
 LABELS = (
@@ -72,10 +72,10 @@ def indexes_of(corpora: Iterable[tuple[str, list[str]]], cache: Path) -> Iterato
 def examples_of(index: Path, encoder: Encoder | None, labeller: Labeller, english: bool = True) -> Examples:
     options = SynonymOptions()
     selection = distinct_sentences(tm.load_corpus(index), options)
-    study = Study(selection, choose_candidates(selection, options).candidates, encoder, use_english=english)
+    table = PairTable(selection, choose_candidates(selection, options).candidates, encoder, use_english=english)
     planted = json.loads(path.read_text("utf-8")) if (path := index.with_suffix(".json")).exists() else {}
     meaning_of = {form: word for name, word in planted.items() for form in inflections(name, "VERB")}
-    texts, tags = study.candidates.text, np.array(TAGS)[study.candidates.pos].tolist()
+    texts, tags = table.candidates.text, np.array(TAGS)[table.candidates.pos].tolist()
     meanings = [meaning_of.get(text) or " ".join(meaning_of.get(word, word) for word in text.split()) for text in texts]
     known = [
         tag in WORD_CLASSES and bool(labeller.senses(word, tag).every) for word, tag in zip(meanings, tags, strict=True)
@@ -89,13 +89,13 @@ def examples_of(index: Path, encoder: Encoder | None, labeller: Labeller, englis
             return "twin"
         return labeller.relation(meanings[x], meanings[y], tags[x]) if known[x] and known[y] else "unknown"
 
-    x, y = study.pairs.x, study.pairs.y
+    x, y = table.pairs.x, table.pairs.y
     return Examples(
         index.stem,
         np.array([f"{word}/{tag}" for word, tag in zip(meanings, tags, strict=True)]),
-        study.contexts.counts,
+        table.contexts.counts,
         x,
         y,
         np.array([LABEL[label(*pair)] for pair in zip(x.tolist(), y.tolist(), strict=True)], np.int8),
-        {f"{group}.{name}": values for group, features in study.groups.items() for name, values in features.items()},
+        {f"{group}.{name}": values for group, features in table.groups.items() for name, values in features.items()},
     )

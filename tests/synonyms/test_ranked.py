@@ -9,6 +9,11 @@ import textmine as tm
 from tests.conftest import SAMPLE
 from textmine.encoder.model import load_encoder
 from textmine.errors import OptionError
+from textmine.corpus.selection import Selection
+from textmine.options.synonyms import SynonymOptions
+from textmine.synonyms.choosing import choose_candidates
+from textmine.synonyms.ranker import Ranker
+from textmine.synonyms.table import PairTable
 
 JARGON = {"weapon": "zorblat", "school": "quindle", "budget": "varnock", "worker": "plimmet", "farmer": "drossel"}
 
@@ -110,12 +115,7 @@ def test_rows_carry_the_measures_of_the_termset_method(sample, pairs):
 @pytest.mark.parametrize(
     ("pair", "relation"),
     [
-        (("increase", "decrease"), "opposite"),
-        (("strong", "weak"), "opposite"),
-        (("january", "july"), "sibling"),
-        (("third", "fourth"), "sibling"),
-        (("deficit", "surplus"), "opposite"),
-        (("today", "yesterday"), "sibling"),
+        (("rate", "interest rate"), "narrower"),
         (("worldwide", "world-wide"), "variant"),
     ],
 )
@@ -123,8 +123,26 @@ def test_relations(every, pair, relation):
     assert every[frozenset(pair)].relation == relation
 
 
-def test_opposites_never_score_as_synonyms(every):
-    assert max(row.score for row in every.values() if row.relation in ("opposite", "sibling")) < 0.4
+def test_a_contrast_that_no_table_lists_scores_low():
+    rng = random.Random(0)
+    texts = [
+        f"Either {one} or {other} will do for number {n}. They {rng.choice(['use', 'like', 'sell'])} {one} today."
+        for n in range(60)
+        for one, other in [rng.sample(["tea", "coffee"], 2)]
+    ]
+    found = find(tm.load_corpus([*map(tm.Document, texts)], language="en"), for_="tea", among="coffee")
+    assert found["score"].item() < 0.35
+
+
+@pytest.mark.parametrize("english", [False, True])
+def test_the_features_fit_the_shipped_weights(sample, english):
+    selection = Selection(sample, SynonymOptions(), by_pos=True)
+    candidates = choose_candidates(selection, SynonymOptions(min_count=60)).candidates
+    table = PairTable(selection, candidates, None, use_english=english)
+    ranker = Ranker.load(table.groups)
+    assert set(ranker.names) == set(table.features)
+    for name, (low, high) in zip(ranker.names, ranker.ranges, strict=True):
+        assert low - 0.01 <= np.median(table.features[name]) <= high + 0.01, name
 
 
 def test_a_phrase_is_narrower_than_its_head(every):

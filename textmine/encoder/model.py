@@ -1,8 +1,9 @@
 """Phrase vectors from a pretrained ONNX model, which runs on this machine."""
 
 import json
+import os
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from textmine.errors import InputError, option
 from textmine.runtime.executors import map_threads
 from textmine.runtime.progress import log, track
 
+_NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 _POOLED = "sentence_embedding"
 _POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "mean": lambda states: states.mean(axis=1),
@@ -45,9 +47,7 @@ class Encoder:
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
+        onnxruntime = _runtime()
         settings = onnxruntime.SessionOptions()
         settings.intra_op_num_threads = 1  # threads share out whole batches, so their number cannot change a sum
         settings.log_severity_level = 4
@@ -121,6 +121,21 @@ def encoder_in_use(choice: str, language: str | None) -> str:
     except InputError:
         return "none"
     return files.name if files else "none"
+
+
+@cache
+def _runtime() -> Any:
+    """ONNX Runtime. It reports to its makers as it starts, unless this variable is set at that moment."""
+    was_set = _NO_TELEMETRY in os.environ
+    os.environ.setdefault(_NO_TELEMETRY, "1")
+    try:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        return onnxruntime
+    finally:
+        if not was_set:
+            os.environ.pop(_NO_TELEMETRY, None)
 
 
 def _read_pooling(path: Path) -> str:

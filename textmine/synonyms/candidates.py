@@ -30,7 +30,7 @@ class Mentions:
 
 
 @dataclass(frozen=True)
-class Finder:
+class CandidateMatcher:
     """Finds the candidates in a shard. There is a trie for each length of phrase, so nested ones are found too."""
 
     row_of_word: np.ndarray
@@ -62,7 +62,7 @@ class Candidates:
     pos: np.ndarray
     words: np.ndarray  # rows of the selection's words; -1 for a phrase
     ranked: np.ndarray  # the others are here only as a spelling or an abbreviation of something
-    finder: Finder
+    finder: CandidateMatcher
 
     def __len__(self) -> int:
         return len(self.text)
@@ -124,5 +124,5 @@ def gather_candidates(selection: Selection, bases: np.ndarray, ranked: set[Entry
         np.append(selection.words.pos[words], np.full(len(phrases), phrase_tag, np.uint8)),
         np.append(words, np.full(len(phrases), -1)),
         np.array([entry in ranked for entry in (*words.tolist(), *phrases)], bool),
-        Finder(rows[bases], tries, len(entries)),
+        CandidateMatcher(rows[bases], tries, len(entries)),
     )

@@ -14,7 +14,7 @@ from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream, Units
 from textmine.options.corpus import TAGS
 from textmine.runtime.progress import track
-from textmine.synonyms.candidates import Candidates, Finder, Mentions
+from textmine.synonyms.candidates import Candidates, CandidateMatcher, Mentions
 from textmine.synonyms.cues import Connectors, connectors_of, find_cues
 
 NEARBY = 5
@@ -87,7 +87,7 @@ def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spar
 
 
 def _count_shard(
-    stream: Stream, finder: Finder, columns: Columns, connectors: Connectors
+    stream: Stream, finder: CandidateMatcher, columns: Columns, connectors: Connectors
 ) -> dict[str, sparse.csr_array]:
     mentions = finder.mentions(stream)
     beside = Surroundings(stream, mentions)

@@ -9,10 +9,10 @@ from textmine.corpus.arrays import matches, offsets_of
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import ShardText
 from textmine.corpus.stream import Stream
-from textmine.synonyms.candidates import Finder
+from textmine.synonyms.candidates import CandidateMatcher
 from textmine.synonyms.contexts import BORDER, Surroundings
 from textmine.synonyms.similarity import strongest_shared
-from textmine.synonyms.study import Study
+from textmine.synonyms.table import PairTable
 
 SHOWN_CONTEXTS = 4
 _FUNCTION_WORD_WEIGHT = 0.05  # "the _" tells a reader little, so it only fills a place that is left
@@ -22,17 +22,17 @@ _PLACE_BITS, _SENTENCE_BITS = 24, 32
 _NO_EXAMPLE = np.iinfo(np.int64).max
 
 
-def gather_evidence(selection: Selection, study: Study, x: np.ndarray, y: np.ndarray) -> dict[str, pa.Array]:
+def gather_evidence(selection: Selection, table: PairTable, x: np.ndarray, y: np.ndarray) -> dict[str, pa.Array]:
     """The columns contexts, term_example and synonym_example. The examples show the first context if there is one."""
-    words = selection.words.text.take(study.contexts.columns.words.clip(0))
-    is_word = (study.contexts.columns.words >= 0) & matches(words, r"\pL")
+    words = selection.words.text.take(table.contexts.columns.words.clip(0))
+    is_word = (table.contexts.columns.words >= 0) & matches(words, r"\pL")
     labels = pa.concat_arrays([pc.binary_join_element_wise(*parts, " ") for parts in ((words, "_"), ("_", words))])
-    adjacent = sparse.hstack([study.profiles.views[side] for side in ("left", "right")], format="csr")
-    is_content = np.isin(np.arange(len(words)), study.contexts.columns.nearby_of_type)
+    adjacent = sparse.hstack([table.profiles.views[side] for side in ("left", "right")], format="csr")
+    is_content = np.isin(np.arange(len(words)), table.contexts.columns.nearby_of_type)
     adjacent.data *= np.tile(is_word * np.where(is_content, 1, _FUNCTION_WORD_WEIGHT), 2)[adjacent.indices]
     shared = strongest_shared(adjacent, x, y, SHOWN_CONTEXTS)
     bounds = offsets_of((shared >= 0).sum(axis=1)).astype(np.int32)
-    examples = _examples(selection, study, np.append(x, y), np.tile(shared[:, 0], 2))
+    examples = _examples(selection, table, np.append(x, y), np.tile(shared[:, 0], 2))
     return {
         "contexts": pa.ListArray.from_arrays(bounds, labels.take(shared[shared >= 0])),
         "term_example": examples[: len(x)],
@@ -40,12 +40,12 @@ def gather_evidence(selection: Selection, study: Study, x: np.ndarray, y: np.nda
     }
 
 
-def _examples(selection: Selection, study: Study, rows: np.ndarray, contexts: np.ndarray) -> pa.Array:
-    columns = study.contexts.columns
-    shape = len(study.candidates), 2 * len(columns.words) + 1
+def _examples(selection: Selection, table: PairTable, rows: np.ndarray, contexts: np.ndarray) -> pa.Array:
+    columns = table.contexts.columns
+    shape = len(table.candidates), 2 * len(columns.words) + 1
     wanted, places = np.unique(rows.astype(np.int64) * shape[1] + contexts + 1, return_inverse=True)
     best = np.full(len(wanted), _NO_EXAMPLE)
-    for found in selection.map(_best_mentions, study.candidates.finder, columns.of_type, shape[1], wanted):
+    for found in selection.map(_best_mentions, table.candidates.finder, columns.of_type, shape[1], wanted):
         np.minimum(best, found, out=best)
     spots, order = np.unique(best % (1 << _PLACE_BITS + _SENTENCE_BITS), return_inverse=True)
     texts = pa.chunked_array(selection.map(_passages, spots), pa.large_string())
@@ -53,7 +53,7 @@ def _examples(selection: Selection, study: Study, rows: np.ndarray, contexts: np
 
 
 def _best_mentions(
-    stream: Stream, finder: Finder, column_of_type: np.ndarray, width: int, wanted: np.ndarray
+    stream: Stream, finder: CandidateMatcher, column_of_type: np.ndarray, width: int, wanted: np.ndarray
 ) -> np.ndarray:
     """The best mention of each wanted candidate and context, as a number: its flaws, sentence and place."""
     mentions = finder.mentions(stream)

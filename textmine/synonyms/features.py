@@ -10,7 +10,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.measures.association import ppmi
 from textmine.runtime.executors import map_threads
-from textmine.synonyms.candidates import Candidates, Finder
+from textmine.synonyms.candidates import Candidates, CandidateMatcher
 from textmine.synonyms.contexts import FORMS, ContextCounts, tally
 from textmine.synonyms.cues import CUES
 from textmine.synonyms.pairs import Pairs
@@ -66,7 +66,7 @@ def similar_pairs(
 
 
 def corpus_features(
-    selection: Selection, finder: Finder, contexts: ContextCounts, profiles: Profiles, pairs: Pairs, spelling: Spelling
+    selection: Selection, finder: CandidateMatcher, contexts: ContextCounts, profiles: Profiles, pairs: Pairs, spelling: Spelling
 ) -> Features:
     """The features that need no tags, no language and no encoder."""
     x, y = pairs.x, pairs.y
@@ -129,7 +129,7 @@ def _prediction(tables: Mapping[str, sparse.csr_array], pairs: Pairs, workers: i
     }
 
 
-def _meetings(selection: Selection, finder: Finder, pairs: Pairs) -> Features:
+def _meetings(selection: Selection, finder: CandidateMatcher, pairs: Pairs) -> Features:
     """How often the two words share a sentence or a document, against chance."""
     shared, held, units = np.zeros((2, len(pairs))), np.zeros((2, finder.size)), np.zeros(2)
     for counted in selection.map(_count_meetings, finder, pairs.x, pairs.y):
@@ -144,7 +144,7 @@ def _meetings(selection: Selection, finder: Finder, pairs: Pairs) -> Features:
     return features | pairs.sides("spread", spread)
 
 
-def _count_meetings(stream: Stream, finder: Finder, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ...]:
+def _count_meetings(stream: Stream, finder: CandidateMatcher, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ...]:
     mentions = finder.mentions(stream)
     documents = stream.shard.column("sentences", "document")
     counted = []

@@ -1,4 +1,4 @@
-"""The ranked method: choose candidates, study them, judge their pairs, and list the best with their evidence."""
+"""The ranked method: candidates, their pairs with features, the model's verdicts, and the list of the best."""
 
 import numpy as np
 import pandas as pd
@@ -20,7 +20,7 @@ from textmine.synonyms.groups import synonym_groups
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.relations import RELATION, Verdicts, judge_pairs, names_among
 from textmine.synonyms.repeats import distinct_sentences
-from textmine.synonyms.study import DEPTH, Study
+from textmine.synonyms.table import DEPTH, PairTable
 from textmine.synonyms.termsets import TermsetContexts
 
 ENOUGH_TOKENS = 50_000
@@ -32,14 +32,14 @@ def rank_synonyms(corpus: Corpus, options: SynonymOptions) -> pd.DataFrame:
     choice = choose_candidates(selection, options)
     encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
     compared = _compared(choice, options)
-    study = Study(selection, choice.candidates, encoder, [compared], max(DEPTH, 2 * options.per_word))
-    absent = _advise(selection, choice, study, has_encoder=encoder is not None)
+    table = PairTable(selection, choice.candidates, encoder, [compared], max(DEPTH, 2 * options.per_word))
+    absent = _advise(selection, choice, table, has_encoder=encoder is not None)
 
-    verdicts = judge_pairs(study, choice)
+    verdicts = judge_pairs(table, choice)
     groups = synonym_groups(verdicts, len(choice.candidates))
-    terms, listed = _listed(verdicts, study, choice, options)
+    terms, listed = _listed(verdicts, table, choice, options)
     termsets = _termsets(Selection(corpus, options, by_pos=True), options)
-    frame = _table(selection, study, terms, listed, groups, termsets)
+    frame = _table(selection, table, terms, listed, groups, termsets)
     frame.attrs["absent"] = absent
     return summarize(
         frame,
@@ -64,7 +64,7 @@ def _compared(choice: Choice, options: SynonymOptions) -> tuple[np.ndarray, np.n
     return x, y
 
 
-def _advise(selection: Selection, choice: Choice, study: Study, has_encoder: bool) -> list[str]:
+def _advise(selection: Selection, choice: Choice, table: PairTable, has_encoder: bool) -> list[str]:
     """Say where the evidence is too thin. Returns the entries that were asked for and do not occur."""
     if (tokens := int(selection.type_counts.sum())) < ENOUGH_TOKENS:
         log.warning(
@@ -73,7 +73,7 @@ def _advise(selection: Selection, choice: Choice, study: Study, has_encoder: boo
             f"{ENOUGH_TOKENS:,}",
             "The scores rest mostly on the encoder." if has_encoder else "Take the scores as guesses.",
         )
-    counts = {typed: int(study.contexts.counts[rows].sum()) for typed, rows in choice.asked.items()}
+    counts = {typed: int(table.contexts.counts[rows].sum()) for typed, rows in choice.asked.items()}
     absent = [typed for typed, count in counts.items() if not count]
     if absent:
         log.warning("%s", explain_absence(absent, selection))
@@ -84,15 +84,15 @@ def _advise(selection: Selection, choice: Choice, study: Study, has_encoder: boo
     return absent
 
 
-def _listed(verdicts: Verdicts, study: Study, choice: Choice, options: SynonymOptions) -> tuple[pa.Array, Verdicts]:
+def _listed(verdicts: Verdicts, table: PairTable, choice: Choice, options: SynonymOptions) -> tuple[pa.Array, Verdicts]:
     """The pairs to show, and the term of each. A word that was asked for is the term, as it was typed."""
-    size, is_name = len(study.candidates), names_among(study)
+    size, is_name = len(table.candidates), names_among(table)
     verdicts = verdicts.turned((verdicts.relation == RELATION["broader"]) & is_name[verdicts.x], is_name)
     if not options.for_:
         verdicts = verdicts.take(np.flatnonzero(_is_shown(verdicts, options)))
         ranks = Pairs(verdicts.x, verdicts.y, size).ranks(_merit(verdicts, options))
         verdicts = verdicts.take(np.flatnonzero(ranks.reshape(2, -1).min(axis=0) < options.per_word))
-        return pa.array(study.candidates.text, pa.string()).take(verdicts.x), verdicts
+        return pa.array(table.candidates.text, pa.string()).take(verdicts.x), verdicts
 
     both = verdicts + verdicts.turned(np.ones(len(verdicts.x), bool), is_name)
     if options.among:
@@ -130,9 +130,9 @@ def _termsets(selection: Selection, options: SynonymOptions) -> TermsetContexts:
 
 
 def _table(
-    selection: Selection, study: Study, terms: pa.Array, listed: Verdicts, groups: np.ndarray, termsets: TermsetContexts
+    selection: Selection, table: PairTable, terms: pa.Array, listed: Verdicts, groups: np.ndarray, termsets: TermsetContexts
 ) -> pd.DataFrame:
-    candidates, counts = study.candidates, study.contexts.counts
+    candidates, counts = table.candidates, table.contexts.counts
     # Rounded, so that the last digits of a sum, which depend on the processor, do not show or set the order.
     score, confidence = (values.astype(float).round(4) for values in (listed.score, listed.confidence))
     order = np.lexsort((listed.y, listed.x, -score))
@@ -147,7 +147,7 @@ def _table(
     group = pa.ListArray.from_arrays(bounds, texts.take(members)).take(
         np.where(groups[x] == groups[y], groups[x], len(groups))
     )
-    evidence = gather_evidence(selection, study, x, y)
+    evidence = gather_evidence(selection, table, x, y)
     return pd.DataFrame(
         {
             "term": text_column(terms.take(order)),

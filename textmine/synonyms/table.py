@@ -1,4 +1,4 @@
-"""The evidence about some candidates: their contexts, the pairs worth judging, and the features of those."""
+"""The table of pairs and their features, which can be kept and scored again."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -23,7 +23,7 @@ from textmine.synonyms.vectors import Encoded
 DEPTH = 36  # neighbours that each candidate proposes; half as many again where only its contexts can tell
 
 
-class Study:
+class PairTable:
     """`groups` holds the features by what they need: "corpus" nothing, "english" English tags, "encoder" an encoder."""
 
     def __init__(
