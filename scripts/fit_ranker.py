@@ -7,16 +7,14 @@ it when a feature changes.
 """
 
 import argparse
-import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from ranker_corpora import read_corpora
 from ranker_examples import LABEL, LABELS, Examples, examples_of, indexes_of
-from scipy.special import expit, softmax
 from wordnet_labels import ASKED_COUNT, LISTED_COUNT, Labeller, read_gold, word_counts
 
 import textmine as tm

@@ -68,4 +68,6 @@ def test_a_named_encoder_serves_english_and_other_text(tmp_path, tokens):
     for corpus in (tm.load_corpus([*map(tm.Document, texts)], language="en"), tokens(*texts)):
         found = tm.find_synonyms(corpus, encoder=make_model(tmp_path), for_="heart", among="horse")
         assert found.attrs["summary"]["encoder"].startswith(tmp_path.name)
-        assert found["score"].item() != tm.find_synonyms(corpus, encoder="none", for_="heart", among="horse")["score"][0]
+        assert (
+            found["score"].item() != tm.find_synonyms(corpus, encoder="none", for_="heart", among="horse")["score"][0]
+        )

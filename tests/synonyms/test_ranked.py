@@ -7,9 +7,9 @@ import pytest
 
 import textmine as tm
 from tests.conftest import SAMPLE
+from textmine.corpus.selection import Selection
 from textmine.encoder.model import load_encoder
 from textmine.errors import OptionError
-from textmine.corpus.selection import Selection
 from textmine.options.synonyms import SynonymOptions
 from textmine.synonyms.choosing import choose_candidates
 from textmine.synonyms.ranker import Ranker

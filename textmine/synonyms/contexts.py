@@ -14,7 +14,7 @@ from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream, Units
 from textmine.options.corpus import TAGS
 from textmine.runtime.progress import track
-from textmine.synonyms.candidates import Candidates, CandidateMatcher, Mentions
+from textmine.synonyms.candidates import CandidateMatcher, Candidates, Mentions
 from textmine.synonyms.cues import Connectors, connectors_of, find_cues
 
 NEARBY = 5

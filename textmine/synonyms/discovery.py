@@ -13,8 +13,8 @@ from textmine.options.synonyms import SynonymOptions
 from textmine.review.decisions import decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.entries import explain_absence
-from textmine.synonyms.pmi_ir import score_choices
 from textmine.synonyms.listing import rank_synonyms
+from textmine.synonyms.pmi_ir import score_choices
 from textmine.synonyms.termsets import TermsetContexts
 
 DEFAULT_MIN_SM1 = 3

@@ -10,7 +10,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.measures.association import ppmi
 from textmine.runtime.executors import map_threads
-from textmine.synonyms.candidates import Candidates, CandidateMatcher
+from textmine.synonyms.candidates import CandidateMatcher, Candidates
 from textmine.synonyms.contexts import FORMS, ContextCounts, tally
 from textmine.synonyms.cues import CUES
 from textmine.synonyms.pairs import Pairs
@@ -66,7 +66,12 @@ def similar_pairs(
 
 
 def corpus_features(
-    selection: Selection, finder: CandidateMatcher, contexts: ContextCounts, profiles: Profiles, pairs: Pairs, spelling: Spelling
+    selection: Selection,
+    finder: CandidateMatcher,
+    contexts: ContextCounts,
+    profiles: Profiles,
+    pairs: Pairs,
+    spelling: Spelling,
 ) -> Features:
     """The features that need no tags, no language and no encoder."""
     x, y = pairs.x, pairs.y

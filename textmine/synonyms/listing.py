@@ -130,7 +130,12 @@ def _termsets(selection: Selection, options: SynonymOptions) -> TermsetContexts:
 
 
 def _table(
-    selection: Selection, table: PairTable, terms: pa.Array, listed: Verdicts, groups: np.ndarray, termsets: TermsetContexts
+    selection: Selection,
+    table: PairTable,
+    terms: pa.Array,
+    listed: Verdicts,
+    groups: np.ndarray,
+    termsets: TermsetContexts,
 ) -> pd.DataFrame:
     candidates, counts = table.candidates, table.contexts.counts
     # Rounded, so that the last digits of a sum, which depend on the processor, do not show or set the order.

@@ -84,7 +84,9 @@ def _descend(inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, seed:
         batch = inputs[rows] + _NOISE * rng.standard_normal((_BATCH, inputs.shape[1]))
         units = np.maximum(batch @ hidden[:-1] + hidden[-1], 0)
         logits = units @ output[:-1] + output[-1]
-        errors = (np.column_stack([expit(logits[:, 0]), softmax(logits[:, 1:], axis=1)]) - targets[rows]) * weights[rows]
+        errors = (np.column_stack([expit(logits[:, 0]), softmax(logits[:, 1:], axis=1)]) - targets[rows]) * weights[
+            rows
+        ]
         rate, flows = _RATE * min(step / 100, 1 - step / steps), (errors @ output[:-1].T * (units > 0), errors)
         for layer, (first, second), below, above in zip(layers, moments, (batch, units), flows, strict=True):
             gradient = np.vstack([below.T @ above, above.sum(axis=0)]) / _BATCH

@@ -173,7 +173,9 @@ def _by_wording(verdicts: Verdicts, table: PairTable) -> None:
     verdicts.confidence[shared] = np.where(alike, verdicts.score[shared], 0.5)
     heads = np.array([_head(phrase) for phrase in words], object)
     verdicts.label(
-        shared[(heads[pairs.x[shared]] == heads[pairs.y[shared]]) & (of_parts[shared] < 0.1) & ~alike], "sibling", _BY_HEAD
+        shared[(heads[pairs.x[shared]] == heads[pairs.y[shared]]) & (of_parts[shared] < 0.1) & ~alike],
+        "sibling",
+        _BY_HEAD,
     )
     verdicts.label(opposed, "opposite", _BY_WORDS)
 

@@ -23,7 +23,7 @@ from textmine.options.terms import TermOptions
 from textmine.review.decisions import read_decisions
 from textmine.runtime.progress import log, summarize
 from textmine.synonyms.discovery import find_synonyms
-from textmine.synonyms.ranked import ENOUGH_TOKENS
+from textmine.synonyms.listing import ENOUGH_TOKENS
 from textmine.terminology import by_usage, by_wording
 from textmine.terminology.export import write_back
 from textmine.terminology.listing import listing
