@@ -7,16 +7,16 @@ import numba
 from numba.extending import intrinsic, register_jitable
 
 
-def kernel(function: Callable[..., Any]) -> Any:
+def kernel(function: Callable[..., Any], **settings: Any) -> Any:
     """Compile on first use, release the GIL, and cache the machine code where a folder is writable.
 
     The cache misses edits to helpers in other files, so a kernel stays in one file with its helpers.
     It also names the tuple classes among a kernel's arguments: to rename one, rename the kernel too.
     """
     try:
-        return numba.njit(nogil=True, cache=True, error_model="numpy")(function)
+        return numba.njit(nogil=True, cache=True, error_model="numpy", **settings)(function)
     except RuntimeError:  # numba found no writable folder for its cache
-        return numba.njit(nogil=True, error_model="numpy")(function)
+        return numba.njit(nogil=True, error_model="numpy", **settings)(function)
 
 
 def helper(function: Callable[..., Any]) -> Any:
