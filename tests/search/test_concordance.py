@@ -5,7 +5,9 @@ import pytest
 import textmine as tm
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
-from textmine.search.matching import find_passages
+from textmine.search.examples import find_examples
+from textmine.search.parallels import find_parallels
+from textmine.search.queries import Query
 
 
 @pytest.fixture(scope="module")
@@ -44,13 +46,38 @@ def test_every_itemset_is_traceable(sample):
         assert len(tm.concordance(sample, row["items"], stopwords="auto")) == row["count"]
 
 
-def test_passages_have_marks_limits_and_order(corpus):
-    selection = Selection(corpus, SelectionOptions())
-    found = find_passages(selection, [["rise", "crude oil"], ["absent"], ["oil"], ["fall"]], limit=2)
-    assert found["query"].tolist() == [0, 2, 2, 3]
-    assert [found.text[0].encode()[start:end] for start, end in found.marks[0]] == [b"rose", b"crude oil"]
-    assert find_passages(selection, [["oil", "crude"]], max_gap=math.inf).sentence.tolist() == [1]
-    assert find_passages(selection, [["oil", "crude"]], max_gap=0).empty
+def marked(passages):
+    return [[one.text[start:end] for start, end in one.marks] for one in passages]
+
+
+def test_examples_have_marks_limits_and_order(corpus):
+    queries = [Query(("rise", "crude oil")), Query(("absent",)), Query(("oil",))]
+    queries += [Query(("oil", "crude"), math.inf), Query(("oil", "crude"), 0), Query(("oil", "crude"), 0, None, True)]
+    found = find_examples(Selection(corpus, SelectionOptions()), queries, limit=2)
+    assert [[one.sentence for one in each] for each in found] == [[0], [], [0, 1], [1], [], [0]]
+    assert marked(found[0]) == [["rose", "crude oil"]]
+
+
+def test_an_example_is_one_unit_that_holds_the_whole_pattern():
+    texts = ["Oil rose. Tin fell.", "Gold fell.", "Oil was\nflat. Nobody cared. Gold rose. So it went."]
+    selection = Selection(tm.load_corpus(list(map(tm.Document, texts))), SelectionOptions(unit="document"))
+    [found] = find_examples(selection, [Query(("gold", "oil"))])
+    assert [one.text for one in found] == ["Oil was flat. … Gold rose."]
+    assert marked(found) == [["Oil", "Gold"]]
+
+
+@pytest.mark.parametrize("shard_size", [1, 1000])
+def test_examples_are_readable_distinct_and_from_several_documents(shard_size):
+    first, second, third = (f"The price of oil was {word} in the spring." for word in ("low", "high", "flat"))
+    texts = [f"THE PRICE OF OIL IS UP BY HALF THIS YEAR.\n\nOil fell. {first} {second}", first, third]
+    selection = Selection(tm.load_corpus(list(map(tm.Document, texts)), shard_size=shard_size), SelectionOptions())
+    assert [one.text for one in find_examples(selection, [Query(("oil",))], 4)[0]] == [first, third, second, "Oil fell."]
+
+
+def test_parallels_show_a_shared_neighbour():
+    corpus = tm.load_corpus([tm.Document("They cut wood. We cut taxes. You reduce speed. They reduce taxes.")])
+    [[pair]] = find_parallels(Selection(corpus, SelectionOptions()), [(Query(("cut",)), Query(("reduce",)))])
+    assert marked(pair) == [["cut", "taxes"], ["reduce", "taxes"]]
 
 
 @pytest.fixture(scope="module")

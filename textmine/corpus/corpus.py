@@ -1,10 +1,10 @@
 """The annotated corpus."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import methodcaller
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from textmine.corpus.vocabulary import Vocabulary, merge_types
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import TAGS, as_phrases
 from textmine.runtime.executors import map_shards
+
+Value = TypeVar("Value")
+_REMEMBERED = 12  # selections, scopes and views with joined phrases, together
 
 
 class Corpus:
@@ -36,6 +39,14 @@ class Corpus:
         self.n_sentences = int(self.first_sentences[-1])
         self.n_tokens = sum(shard.sizes.tokens for shard in shards)
         self.attrs: dict[str, Any] = {}
+        self._memory: dict[Hashable, Any] = {}
+
+    def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """What `make` gave for this key, if that was lately."""
+        known = self._memory.pop(key, None)
+        value: Value = make() if known is None else known
+        self._memory = dict([*self._memory.items(), (key, value)][-_REMEMBERED:])
+        return value
 
     @classmethod
     def open(cls, folder: str | Path, compute: ComputeOptions | None = None) -> "Corpus":

@@ -1,14 +1,13 @@
 """A view of shards in which chosen phrases are single tokens."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, is_among
+from textmine.corpus.matcher import Matches, PhraseMatcher, phrases_of, split_phrases
 from textmine.corpus.shard import TAG, Shard
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
@@ -19,36 +18,17 @@ def joined_name(phrase: str) -> str:
     return "_".join(plain_spelling(phrase).lower().split())
 
 
-def split_phrases(phrases: Iterable[str], vocabulary: Vocabulary) -> dict[str, tuple[str, ...]]:
-    """Cut typed phrases into lower-case tokens, as the corpus has them: "Crohn's disease" has three."""
-    pieces = {phrase: plain_spelling(phrase).lower().split() for phrase in phrases}
-    typed = {piece for words in pieces.values() for piece in words}
-    whole = set(vocabulary.lower.filter(is_among(vocabulary.lower, typed)).to_pylist())
-    tokens = {piece: [piece] if piece in whole else _TOKEN.findall(piece) for piece in typed}
-    return {phrase: tuple(token for piece in words for token in tokens[piece]) for phrase, words in pieces.items()}
-
-
-_TOKEN = re.compile(r"'s\b|\w+(?:(?:[-.&]|'(?!s\b))\w+)*|\S")
-
-
-@dataclass(frozen=True)
-class PhraseTrie:
-    """Phrases as paths over numbered words. An edge is node × words + word, and leads to the node in `targets`."""
-
-    words: pa.Array
-    edges: np.ndarray  # sorted
-    targets: np.ndarray
-    node_labels: np.ndarray  # the label of the phrase that ends at each node, or -1
-    labels: pa.Array
-
-
 def join_phrases(
     shards: Sequence[Shard], vocabulary: Vocabulary, phrases: Iterable[str] | Mapping[str, str]
 ) -> list[Shard]:
     if not isinstance(phrases, Mapping):
         phrases = {phrase: joined_name(phrase) for phrase in ([phrases] if isinstance(phrases, str) else phrases)}
-    trie = _build_trie(_spellings(phrases, vocabulary))
-    return [JoinedShard(shard, trie) for shard in shards]
+    spellings = _spellings(phrases, vocabulary)
+    # A phrase that is there as spelled wins over one that is there as a lemma.
+    both = [*phrases_of(vocabulary, list(spellings), lemmas=False), *phrases_of(vocabulary, list(spellings))]
+    labels = pa.array(2 * list(spellings.values()), pa.string()).dictionary_encode()
+    matcher = PhraseMatcher(both)
+    return [JoinedShard(*pair, matcher, labels) for pair in zip(shards, vocabulary.shard_types, strict=True)]
 
 
 def _spellings(labels: Mapping[str, str], vocabulary: Vocabulary) -> dict[tuple[str, ...], str]:
@@ -71,28 +51,11 @@ def _spellings(labels: Mapping[str, str], vocabulary: Vocabulary) -> dict[tuple[
     return {variant: label for words, label in typed.items() for variant in variants(words)} | typed
 
 
-def _build_trie(spellings: Mapping[tuple[str, ...], str]) -> PhraseTrie:
-    words = {word: number for number, word in enumerate(sorted({word for path in spellings for word in path}))}
-    labels = {label: number for number, label in enumerate(sorted(set(spellings.values())))}
-    edges: dict[int, int] = {}
-    ends = {}
-    for path, label in spellings.items():
-        node = 0
-        for word in path:
-            node = edges.setdefault(node * len(words) + words[word], len(edges) + 1)
-        ends[node] = labels[label]
-    node_labels = np.full(len(edges) + 1, -1)
-    node_labels[list(ends)] = list(ends.values())
-    keys = np.array(list(edges), np.int64)
-    order = np.argsort(keys)  # nodes were numbered in the order of their edges
-    return PhraseTrie(pa.array(words, pa.string()), keys[order], order + 1, node_labels, pa.array(labels, pa.string()))
-
-
 class JoinedShard(Shard):
-    """Finds the phrases again whenever it is read, so the view costs no memory."""
+    """Keeps only the places of its phrases, and makes its tables whenever they are read."""
 
-    def __init__(self, base: Shard, trie: PhraseTrie) -> None:
-        self._base, self._trie = base, trie
+    def __init__(self, base: Shard, type_ids: np.ndarray, matcher: PhraseMatcher, labels: pa.DictionaryArray) -> None:
+        self._base, self._type_ids, self._matcher, self._labels = base, type_ids, matcher, labels
         self.sizes = base.sizes  # `tokens` stays the size of the text
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
@@ -101,11 +64,18 @@ class JoinedShard(Shard):
         table = self._join(name)
         return table if columns is None else table.select(columns)
 
+    @cached_property
+    def _matches(self) -> Matches:
+        tokens = self._base.column("tokens", "type")
+        starts = np.flatnonzero(self._matcher.first_types(self._type_ids)[tokens])
+        return self._matcher.find_at(starts, tokens, self._type_ids, self._base.sentence_bounds()).longest()
+
     def _join(self, name: str) -> pa.Table:
         types = self._base.table("types")
         tokens = self._base.column("tokens", "type")
         bounds = self._base.sentence_bounds()
-        starts, lengths, labels = _longest_matches(self._trie, types, tokens, bounds)
+        starts, lengths = self._matches.starts, self._matches.ends - self._matches.starts
+        labels = self._labels.indices.to_numpy().astype(np.int64)[self._matches.phrases]
         if name == "sentences":
             sentences = self._base.table("sentences")
             lost = np.bincount(np.searchsorted(bounds, starts, "right") - 1, lengths - 1, len(sentences))
@@ -117,7 +87,7 @@ class JoinedShard(Shard):
         if name == "types":
             if "concept" not in types.column_names:
                 types = types.append_column("concept", pa.repeat(False, len(types)))
-            names, flags = self._trie.labels.take(concepts // 32), np.ones(len(concepts), bool)
+            names, flags = self._labels.dictionary.take(concepts // 32), np.ones(len(concepts), bool)
             added = pa.table([names, names, (concepts % 32).astype(np.uint8), ~flags, flags], schema=types.schema)
             return pa.concat_tables([types, added])
 
@@ -128,49 +98,3 @@ class JoinedShard(Shard):
         stays = np.ones(len(tokens), bool)
         stays[expand_ranges(starts + 1, lengths - 1)] = False
         return pa.table({"type": tokens[stays], "start": first_bytes[stays], "length": sizes[stays]})
-
-
-def _longest_matches(
-    trie: PhraseTrie, types: pa.Table, tokens: np.ndarray, sentence_bounds: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The start, length and label of each match, from left to right without overlap."""
-    spelled, lemma = (
-        pc.index_in(pc.utf8_lower(types[column]), trie.words).fill_null(-1).to_numpy() for column in ("form", "lemma")
-    )
-    readings = (np.where(lemma == spelled, -1, lemma), spelled)  # the spelling comes last, so that it wins
-    ends_sentence = np.zeros(len(tokens), bool)
-    ends_sentence[sentence_bounds[1:] - 1] = True
-    lengths, labels = np.zeros(len(tokens), np.int32), np.zeros(len(tokens), np.int64)
-
-    starts = np.flatnonzero(((spelled >= 0) | (lemma >= 0))[tokens])
-    nodes = np.zeros(len(starts), np.int64)
-    depth = 0
-    while len(starts):  # all partial matches take their next step together
-        words = np.concatenate([reading[tokens[starts + depth]] for reading in readings])
-        known = words >= 0
-        starts, edges = np.tile(starts, 2)[known], (np.tile(nodes, 2) * len(trie.words) + words)[known]
-        places = np.minimum(np.searchsorted(trie.edges, edges), len(trie.edges) - 1)
-        exists = trie.edges[places] == edges
-        starts, nodes = starts[exists], trie.targets[places[exists]]
-        whole = trie.node_labels[nodes] >= 0
-        lengths[starts[whole]], labels[starts[whole]] = depth + 1, trie.node_labels[nodes[whole]]
-        goes_on = ~ends_sentence[starts + depth]
-        starts, nodes, depth = starts[goes_on], nodes[goes_on], depth + 1
-
-    starts = np.flatnonzero(lengths)
-    starts = starts[_without_overlap(starts, starts + lengths[starts])]
-    return starts, lengths[starts], labels[starts]
-
-
-def _without_overlap(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Which matches a reader from the left would take."""
-    taken = np.zeros(len(starts) + 1, bool)
-    taken[-1] = True
-    successors = np.searchsorted(starts, ends)
-    # A match that no earlier one reaches is taken; so is the first match after each one taken.
-    frontier = np.flatnonzero(starts >= np.maximum.accumulate(np.append(0, ends))[:-1])
-    while len(frontier):
-        taken[frontier] = True
-        frontier = successors[frontier]
-        frontier = frontier[~taken[frontier]]
-    return taken[:-1]

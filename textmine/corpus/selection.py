@@ -10,22 +10,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, is_among
+from textmine.corpus.arrays import encode_sorted, expand_ranges, is_among, offsets_of
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import joined_name
 from textmine.corpus.scope import sentences_in_scope
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Part, Stream
+from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import kept_types, word_list
 from textmine.errors import OptionError, suggest, the_option
 from textmine.languages.typography import plain_spelling
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import ScopeOptions, SelectionOptions
-from textmine.runtime.executors import map_shards
+from textmine.runtime.executors import map_shards, map_threads
 from textmine.runtime.progress import log
 
 Result = TypeVar("Result")
 NO_CONCEPTS = f"{the_option('with_concept')} needs concepts. Give a lexicon, or phrases to join."
+KEPT_TOKENS = 20_000_000  # up to this size a selection keeps its streams, at about 25 bytes a token
 
 
 @dataclass(frozen=True)
@@ -35,61 +37,83 @@ class Words:
     text: pa.Array
     pos: np.ndarray  # positions in TAGS where parts of speech are kept apart, X otherwise
     concept: np.ndarray
+    of_type: np.ndarray  # the word of each row of the vocabulary
 
     def __len__(self) -> int:
         return len(self.pos)
+
+    @cached_property
+    def types(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each word's types begin, and all the types by word."""
+        return offsets_of(np.bincount(self.of_type, minlength=len(self))), np.argsort(self.of_type, kind="stable")
+
+
+def _number_words(vocabulary: Vocabulary, form: str, by_pos: bool) -> Words:
+    of_type, text = encode_sorted(getattr(vocabulary, "form" if form == "text" else form))
+    pos = np.zeros(len(text), np.uint8)
+    if by_pos:
+        tags = np.where(vocabulary.pos == TAG["PROPN"], TAG["NOUN"], vocabulary.pos)
+        keys, rows = np.unique(of_type.astype(np.int64) * 32 + tags, return_inverse=True)
+        of_type, text, pos = rows.astype(np.int32), text.take(keys // 32), (keys % 32).astype(np.uint8)
+    return Words(text, pos, np.bincount(of_type[vocabulary.concept], minlength=len(text)) > 0, of_type)
 
 
 class Selection:
     """The sentences, words and units that some options choose.
 
     `map` runs a function on the `Stream` of each shard: on threads, or where the shards are on a cluster.
-    With `by_pos`, words are kept apart by part of speech, and a proper noun is a noun.
+    With `by_pos`, words are kept apart by part of speech, and a proper noun is a noun. With `distinct`, the later
+    copies of any sentence are left out. A selection never changes. Making the same one again costs next to nothing,
+    because the corpus remembers its arrays and streams.
     """
 
-    def __init__(self, corpus: Corpus, options: ScopeOptions, *, by_pos: bool = False) -> None:
+    def __init__(self, corpus: Corpus, options: ScopeOptions, *, by_pos: bool = False, distinct: bool = False) -> None:
         self.options = options if isinstance(options, SelectionOptions) else SelectionOptions.taken_from(options)
+        options = self.options
         self.compute = ComputeOptions(
             workers=options.workers or corpus.compute.workers,
             scheduler=corpus.compute.scheduler if options.scheduler is None else options.scheduler,
         )
-        self._labels = _phrase_labels(options, corpus.annotation.language)
-        self.corpus = corpus = corpus.join_phrases(self._labels) if self._labels else corpus
-        self.vocabulary = vocabulary = corpus.vocabulary
-        self.kept_types = kept_types(vocabulary, corpus.annotation, self.options)
+        self._labels = labels = _phrase_labels(options, corpus.annotation.language)
+        if labels:
+            corpus = corpus.remembered(("joined", *labels.items()), partial(corpus.join_phrases, labels))
+        self.corpus, self.vocabulary = corpus, corpus.vocabulary
+        stop_list = options.stopwords if isinstance(options.stopwords, str) else tuple(word_list(options.stopwords))
+        filter_key = ("filter", options.pos, stop_list)
+        words_key = ("words", options.form, by_pos)
+        scope_key = ("scope", options.where, options.boilerplate, distinct)
+        self.kept_types = corpus.remembered(filter_key, partial(kept_types, self.vocabulary, corpus.annotation, options))
+        self.words = corpus.remembered(words_key, partial(_number_words, self.vocabulary, options.form, by_pos))
+        self.word_of_type = self.words.of_type
+        scope = corpus.remembered(scope_key, partial(sentences_in_scope, corpus, options, self.compute, distinct))
+        self.copies_set_aside = scope[1]
+        key = (filter_key, words_key, scope_key, options.unit, options.window)
+        self._streams = corpus.remembered(key, lambda: [Stream(part) for part in self._parts(scope[0])])
+        self.parts = tuple(stream.part for stream in self._streams)
 
-        spellings = {"lemma": "lemma", "lower": "lower", "text": "form"}[self.options.form]
-        self.word_of_type, text = encode_sorted(getattr(vocabulary, spellings))
-        pos = np.zeros(len(text), np.uint8)
-        if by_pos:
-            tags = np.where(vocabulary.pos == TAG["PROPN"], TAG["NOUN"], vocabulary.pos)
-            keys, rows = np.unique(self.word_of_type.astype(np.int64) * 32 + tags, return_inverse=True)
-            self.word_of_type, text, pos = rows.astype(np.int32), text.take(keys // 32), (keys % 32).astype(np.uint8)
-        concept = np.zeros(len(text), bool)
-        concept[self.word_of_type[vocabulary.concept]] = True
-        self.words = Words(text, pos, concept)
+    def _parts(self, masks: list[np.ndarray]) -> Iterator[Part]:
+        corpus, unit = self.corpus, (self.options.unit, self.options.window)
+        for number, (shard, types) in enumerate(zip(corpus.shards, self.vocabulary.shard_types, strict=True)):
+            firsts = int(corpus.first_documents[number]), int(corpus.first_sentences[number])
+            by_type = self.word_of_type[types], self.kept_types[types], self.vocabulary.pos[types]
+            yield Part(shard, *firsts, masks[number], types, *by_type, *unit)
 
-        masks, self.copies_set_aside = sentences_in_scope(corpus, options, self.compute)
-        self.parts = [
-            Part(
-                shard,
-                int(corpus.first_documents[number]),
-                int(corpus.first_sentences[number]),
-                masks[number],
-                types,
-                self.word_of_type[types],
-                self.kept_types[types],
-                vocabulary.pos[types],
-                self.options.unit,
-                self.options.window,
-            )
-            for number, (shard, types) in enumerate(zip(corpus.shards, vocabulary.shard_types, strict=True))
-        ]
+    def streams(self) -> Iterator[Stream]:
+        """The stream of each shard that has a sentence in scope, on this machine."""
+        keeps = self.corpus.n_tokens <= KEPT_TOKENS
+        return (stream if keeps else Stream(stream.part) for stream in self._streams if stream.part.in_scope.any())
 
     def map(self, function: Callable[..., Result], *arguments: Any) -> Iterator[Result]:
         """Yield `function(stream, *arguments)` for each shard in order. Return counts from it, not tokens."""
-        parts = [part for part in self.parts if part.in_scope.any()]
+        if self.compute.scheduler is None:
+            return map_threads(lambda stream: function(stream, *arguments), self.streams(), self.compute.workers)
+        parts = [stream.part for stream in self.streams()]
         return map_shards(partial(_on_stream, function, arguments), parts, self.compute)
+
+    def types_of(self, words: np.ndarray) -> np.ndarray:
+        """The rows of the vocabulary that count as these words."""
+        offsets, types = self.words.types
+        return types[expand_ranges(offsets[words], offsets[words + 1] - offsets[words])]
 
     @cached_property
     def type_counts(self) -> np.ndarray:
@@ -140,9 +164,11 @@ class Selection:
         """Each string that is a lemma but also a form of others, such as "left": its word, and the others' types."""
         if self.options.form != "lemma" or self.corpus.annotation.verbatim:
             return
-        for text, words in self.find(typed).items():
-            spelled = np.flatnonzero(is_among(self.vocabulary.lower, [plain_spelling(text).lower()]))
-            if len(others := spelled[~np.isin(self.word_of_type[spelled], words)]) and len(words):
+        found = self.find(typed)
+        spellings = self.vocabulary.types_of(plain_spelling(text).lower() for text in found)
+        for text, words in found.items():
+            spelled = spellings[plain_spelling(text).lower()]
+            if len(words) and len(others := spelled[(self.word_of_type[spelled, None] != words).all(axis=1)]):
                 yield text, int(words[0]), others
 
     def warn_of_rare_readings(self, typed: Iterable[str]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textmine.corpus.arrays import bytes_of, offsets_of
 from textmine.options.corpus import TAGS
@@ -78,24 +79,32 @@ class ShardText:
     def __init__(self, shard: Shard) -> None:
         documents = shard.table("documents", ["name", "text"])
         self.names = documents["name"].combine_chunks()
-        data, document_starts = bytes_of(documents["text"].combine_chunks())
-        self._bytes = pa.array(data)
+        self.data, document_starts = bytes_of(documents["text"].combine_chunks())
         self.sentence_bounds = shard.sentence_bounds()
         self.sentence_documents = shard.column("sentences", "document")
-        # Tokens' byte positions, in the text of all the documents together.
-        self.starts = np.repeat(document_starts[self.sentence_documents], np.diff(self.sentence_bounds))
-        self.starts += shard.column("tokens", "start")
-        self.ends = self.starts + shard.column("tokens", "length")
+        self._origins = document_starts[self.sentence_documents]
+        self._starts, self._lengths = shard.column("tokens", "start"), shard.column("tokens", "length")
+
+    def starts(self, tokens: np.ndarray) -> np.ndarray:
+        """Where tokens start in `data`, the bytes of all the documents together."""
+        return self._origins[np.searchsorted(self.sentence_bounds, tokens, "right") - 1] + self._starts[tokens]
+
+    def ends(self, tokens: np.ndarray) -> np.ndarray:
+        return self.starts(tokens) + self._lengths[tokens]
 
     def between(self, starts: np.ndarray, ends: np.ndarray) -> pa.Array:
         """The text between pairs of byte positions."""
-        pieces = pa.LargeListViewArray.from_arrays(starts, ends - starts, self._bytes).flatten()
+        pieces = pa.LargeListViewArray.from_arrays(starts, ends - starts, pa.array(self.data)).flatten()
         data = pa.py_buffer(pieces.to_numpy())
         return pa.LargeStringArray.from_buffers(len(starts), pa.py_buffer(offsets_of(ends - starts)), data)
 
     def tokens(self, first: np.ndarray, last: np.ndarray) -> pa.Array:
         """The text from each first token to each last one, both included."""
-        return self.between(self.starts[first], self.ends[last])
+        return self.between(self.starts(first), self.ends(last))
+
+    def lines(self, first: np.ndarray, last: np.ndarray) -> pa.Array:
+        """The same with single spaces, and no line breaks."""
+        return pc.binary_join(pc.utf8_split_whitespace(self.tokens(first, last)), pa.scalar(" ", pa.large_string()))
 
     def sentences(self, numbers: np.ndarray) -> pa.Array:
         """The text of sentences, by their numbers in the shard."""

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from textmine.corpus.arrays import expand_ranges, run_starts
-from textmine.corpus.shard import Shard
+from textmine.corpus.arrays import expand_ranges, matches, offsets_of, run_starts
+from textmine.corpus.shard import Shard, ShardText
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,29 @@ class Units:
 
 
 class Stream:
-    """Arrays by token, computed on first use. Every token keeps its position, and is -1 if it is out of scope."""
+    """Arrays by token, computed on first use. Every token keeps its position, and is -1 if it is out of scope.
+
+    Later queries get the same stream, so never write to its arrays.
+    """
 
     def __init__(self, part: Part) -> None:
         self.part = part
         self.shard = part.shard
+        self._searches = 0
+
+    @cached_property
+    def text(self) -> ShardText:
+        return ShardText(self.shard)
+
+    @cached_property
+    def fingerprints(self) -> np.ndarray:
+        return self.shard.column("sentences", "fingerprint")
+
+    @cached_property
+    def is_running_text(self) -> np.ndarray:
+        """By sentence: whether half its tokens or more are words that are not in capitals."""
+        is_word = self.by_token(matches(self.shard.table("types")["form"], r"[\p{Ll}\p{Lo}]"), False)
+        return 2 * np.diff(offsets_of(is_word)[self.sentence_bounds]) >= np.diff(self.sentence_bounds)
 
     @cached_property
     def sentence_bounds(self) -> np.ndarray:
@@ -103,6 +121,23 @@ class Stream:
             ends = np.append(starts[1:], bounds[-1])
         present = np.logical_or.reduceat(self.local_types >= 0, starts)
         return Units(starts[present], ends[present])
+
+    def positions_of(self, is_wanted: np.ndarray) -> np.ndarray:
+        """Where the wanted ones among the shard's own types stand. One search is a scan; more use the postings."""
+        self._searches += 1
+        if self._searches == 1 or is_wanted.mean() > 0.01:
+            return np.flatnonzero(self.by_token(is_wanted, False))
+        (offsets, positions), types = self._postings, np.flatnonzero(is_wanted)
+        return np.sort(positions[expand_ranges(offsets[types], offsets[types + 1] - offsets[types])]).astype(np.int64)
+
+    @cached_property
+    def _postings(self) -> tuple[np.ndarray, np.ndarray]:
+        """Where each type's positions begin, and the positions of all tokens by type."""
+        keys = np.sort(self.local_types.astype(np.int64) << 32 | np.arange(len(self.local_types)))
+        return np.searchsorted(keys, np.arange(len(self.part.type_ids) + 1) << 32), keys.astype(np.int32)
+
+    def units_at(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.units.starts, positions, "right") - 1
 
     def sentences_at(self, positions: np.ndarray) -> np.ndarray:
         """The sentences that hold these tokens, numbered within the shard; add `part.first_sentence` for the corpus."""

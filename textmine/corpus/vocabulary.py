@@ -1,6 +1,6 @@
 """The types of a whole corpus, numbered the same way however it is cut into shards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, mask_of, offsets_of
+from textmine.corpus.arrays import encode_sorted, is_among, mask_of, offsets_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,15 @@ class Vocabulary:
     @cached_property
     def lower(self) -> pa.Array:
         return pc.utf8_lower(self.form)
+
+    def types_of(self, words: Iterable[str], *, lemmas: bool = False) -> dict[str, np.ndarray]:
+        """The rows that have each lower-case word as their spelling, or with `lemmas` as either."""
+        found: dict[str, set[int]] = {word: set() for word in words}
+        for column in (self.lower, pc.utf8_lower(self.lemma)) if lemmas else (self.lower,):
+            rows = np.flatnonzero(is_among(column, found))
+            for word, row in zip(column.take(rows).to_pylist(), rows.tolist(), strict=True):
+                found[word].add(row)
+        return {word: np.array(sorted(rows), np.int32) for word, rows in found.items()}
 
 
 def merge_types(tables: Sequence[pa.Table]) -> Vocabulary:

@@ -88,9 +88,9 @@ def _shared_contexts(counts: sparse.csr_array, pairs: np.ndarray) -> pd.DataFram
 def _passages(selection: Selection, uses: pd.DataFrame) -> Iterator[tuple[int, Passage]]:
     for number, rows in uses.groupby("part"):
         text, sentences = ShardText(selection.parts[number].shard), rows["sentence"].to_numpy()
-        ends = [text.starts[rows["first"]], text.ends[rows["last"]]]
-        ends += [text.starts[rows["neighbour"]], text.ends[rows["neighbour"]]]
-        marks = np.sort(np.column_stack(ends)) - text.starts[text.sentence_bounds[sentences], None]
+        ends = [text.starts(rows["first"].to_numpy()), text.ends(rows["last"].to_numpy())]
+        ends += [text.starts(rows["neighbour"].to_numpy()), text.ends(rows["neighbour"].to_numpy())]
+        marks = np.sort(np.column_stack(ends)) - text.starts(text.sentence_bounds[sentences])[:, None]
         names = text.names.take(text.sentence_documents[sentences]).to_pylist()
         passages = zip(names, text.sentences(sentences).to_pylist(), marks.reshape(-1, 2, 2).tolist(), strict=True)
         yield from zip(rows.index, passages, strict=True)

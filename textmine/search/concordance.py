@@ -1,6 +1,5 @@
 """Key words in context."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textmine.corpus.arrays import run_starts
+from textmine.corpus.matcher import PhraseMatcher
 from textmine.corpus.selection import Selection, suggest_word
-from textmine.corpus.shard import ShardText
 from textmine.corpus.stream import Stream
 from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.concordance import ConcordanceOptions
 from textmine.runtime.progress import summarize
-from textmine.search.matching import Finder, Phrase, resolve
+from textmine.search.queries import resolve
 
 _COLUMNS = pa.schema(
     dict.fromkeys(("document", "left", "match", "right"), pa.large_string()) | {"sentence": pa.int64()}
@@ -36,39 +35,34 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
     ['Oil prices', 'rose', '.']
     """
     selection = Selection(as_corpus(source, options), options)
-    phrases = resolve(selection, for_)
-    filtered = bool({"pos", "stopwords"} & options.model_fields_set)
-    word_of_type = selection.word_of_type.copy()
-    for _, word, others in () if filtered else selection.other_readings(for_):
-        word_of_type[others] = word
-    tables = selection.map(
-        _lines, list(phrases.values()), word_of_type, len(selection.words), filtered, options.every_match
-    )
+    phrases = resolve(selection, for_, items_only=bool({"pos", "stopwords"} & options.model_fields_set))
+    tables = selection.map(_lines, PhraseMatcher(list(phrases.values())), options.every_match)
     frame = pa.concat_tables([_COLUMNS.empty_table(), *tables]).to_pandas()
     hint = f"No {options.unit} holds all of that. Try fewer words, or a larger unit."
-    if absent := [entry for entry, phrase in phrases.items() if not all(map(len, phrase))]:
+    if absent := [entry for entry, phrase in phrases.items() if not phrase]:
         hint = f"'{absent[0]}' does not occur.{suggest_word(absent[0], selection.words.text, selection.item_counts)}"
     return summarize(frame, hint=hint, words=for_, unit=options.unit, **selection.facts())
 
 
-def _lines(
-    stream: Stream, query: list[Phrase], word_of_type: np.ndarray, n_words: int, filtered: bool, every_match: bool
-) -> pa.Table:
-    stream = Stream(replace(stream.part, word_ids=word_of_type[stream.part.type_ids]))
-    matches = Finder(stream, n_words, filtered=filtered).find(query)
-    if not len(matches.starts):
+def _lines(stream: Stream, matcher: PhraseMatcher, every_match: bool) -> pa.Table:
+    matches = matcher.find(stream)
+    units = stream.units_at(matches.starts)
+    entries_held = np.bincount(units[run_starts(matches.phrases << 32 | units)])
+    rows = np.flatnonzero((entries_held[units] == matcher.n_phrases) & (units == stream.units_at(matches.ends - 1)))
+    matches = matches.take(rows[np.argsort(matches.starts[rows], kind="stable")])
+    if not len(matches):
         return _COLUMNS.empty_table()
     sentences = stream.sentences_at(matches.starts)
     if not every_match:  # each sentence is centred on the word that the query names first
         order = np.lexsort((matches.phrases, sentences))
         firsts = order[run_starts(sentences[order])]
         matches, sentences = matches.take(firsts), sentences[firsts]
-    text, bounds = ShardText(stream.shard), stream.sentence_bounds
+    text, bounds = stream.text, stream.sentence_bounds
     edges = [
-        text.starts[np.maximum(bounds[sentences], matches.starts - _CONTEXT_TOKENS)],
-        text.starts[matches.starts],
-        text.ends[matches.ends - 1],
-        text.ends[np.minimum(bounds[sentences + 1], matches.ends + _CONTEXT_TOKENS) - 1],
+        text.starts(np.maximum(bounds[sentences], matches.starts - _CONTEXT_TOKENS)),
+        text.starts(matches.starts),
+        text.ends(matches.ends - 1),
+        text.ends(np.minimum(bounds[sentences + 1], matches.ends + _CONTEXT_TOKENS) - 1),
     ]
     passages = [pc.utf8_trim_whitespace(text.between(edges[part], edges[part + 1])) for part in range(3)]
     names = text.names.take(text.sentence_documents[sentences])

@@ -10,7 +10,7 @@ from pyroaring import BitMap
 
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts, text_column
 from textmine.corpus.bitmap_index import BitmapIndex, members
-from textmine.corpus.joining import split_phrases
+from textmine.corpus.matcher import split_phrases
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import ShardText
 from textmine.corpus.stream import Stream
@@ -155,8 +155,8 @@ def _passages_in(
     text, matches, query = ShardText(stream.shard), Matches.concatenate(found), np.concatenate(owners)
     sentences = stream.sentences_at(matches.starts)
     firsts = run_starts(query * len(stream.sentence_bounds) + sentences)
-    spans = np.column_stack([text.starts[matches.starts], text.ends[matches.ends - 1]])
-    spans -= text.starts[stream.sentence_bounds[sentences], None]
+    spans = np.column_stack([text.starts(matches.starts), text.ends(matches.ends - 1)])
+    spans -= text.starts(stream.sentence_bounds[sentences])[:, None]
     bounds = offsets_of(np.diff(firsts, append=len(query))).astype(np.int32)
     shown = sentences[firsts]
     columns = [

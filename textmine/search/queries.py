@@ -1,0 +1,105 @@
+"""From typed words and phrases to their matches, and to the units that hold several of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from textmine.corpus.matcher import Matches, Phrase, PhraseMatcher, phrase_of, split_phrases
+from textmine.corpus.selection import Selection
+from textmine.corpus.shard import TAG
+from textmine.corpus.stream import Stream
+
+
+@dataclass(frozen=True)
+class Query:
+    """Words or phrases that one unit must hold."""
+
+    entries: tuple[str, ...]
+    max_gap: float | None = None  # if given, they stand in this order with at most so many tokens between neighbours
+    pos: str | None = None  # a single word is taken as this part of speech, if it is ever that
+    either_order: bool = False  # with `max_gap`: the reverse order will do too
+    items_only: bool = False  # only what the miners count as this item: "rose" is then not the past of "rise"
+
+
+def resolve(
+    selection: Selection, entries: Iterable[str], *, pos: str | None = None, items_only: bool = False
+) -> dict[str, Phrase]:
+    """Each entry as one item if it is one, and otherwise as a run of words in any reading."""
+    vocabulary = selection.vocabulary
+    whole = selection.find(entries)
+    types = {entry: selection.types_of(words) for entry, words in whole.items()}
+    for entry, _, others in () if items_only else selection.other_readings(whole):
+        types[entry] = np.union1d(types[entry], others)
+    if pos in TAG:
+        tags = [TAG["NOUN"], TAG["PROPN"]] if pos in ("NOUN", "PROPN") else [TAG[pos]]
+        is_tagged = np.isin(vocabulary.pos, tags)
+        types = {entry: rows[is_tagged[rows]] if is_tagged[rows].any() else rows for entry, rows in types.items()}
+    split = split_phrases([entry for entry, words in whole.items() if not len(words)], vocabulary)
+    readings = selection.find({word for words in split.values() for word in words}, any_reading=True)
+    parts = {word: selection.types_of(words) for word, words in readings.items()}
+    places = {entry: [parts[word] for word in split.get(entry, ())] or [types[entry]] for entry in whole}
+    if items_only:
+        places = {entry: [rows[selection.kept_types[rows]] for rows in each] for entry, each in places.items()}
+    return {entry: phrase_of(each) for entry, each in places.items()}
+
+
+def resolve_queries(selection: Selection, queries: Sequence[Query]) -> tuple[PhraseMatcher, list[list[int]]]:
+    """One matcher for all the entries, and the numbers that each query's entries have in it."""
+    numbers: dict[tuple[str | None, bool], dict[str, int]] = {}
+    for query in queries:
+        numbers.setdefault((query.pos, query.items_only), {}).update(dict.fromkeys(query.entries, 0))
+    phrases: list[Phrase] = []
+    for (pos, items_only), entries in numbers.items():
+        for entry, phrase in resolve(selection, entries, pos=pos, items_only=items_only).items():
+            entries[entry] = len(phrases)
+            phrases.append(phrase)
+    return PhraseMatcher(phrases), [[numbers[q.pos, q.items_only][entry] for entry in q.entries] for q in queries]
+
+
+def count_matches(selection: Selection, phrases: Sequence[Phrase]) -> np.ndarray:
+    """How often each phrase occurs, also inside longer ones."""
+    return sum(selection.map(_count, PhraseMatcher(phrases)), np.zeros(len(phrases), np.int64))
+
+
+def _count(stream: Stream, matcher: PhraseMatcher) -> np.ndarray:
+    return np.bincount(matcher.find(stream).phrases, minlength=matcher.n_phrases)
+
+
+def meetings(stream: Stream, entries: Sequence[Matches], query: Query) -> tuple[np.ndarray, np.ndarray]:
+    """Where one unit holds the whole query: starts and ends, with a row for each entry and a column for each time."""
+    if not entries or not all(map(len, entries)):
+        return np.zeros((2, len(entries), 0), np.int64)  # type: ignore[return-value]
+    if query.max_gap is None:
+        rarest = min(entries, key=len)
+        rows = [np.arange(len(one)) if one is rarest else _nearest(stream, one, rarest.starts) for one in entries]
+    else:
+        rows = _in_order(entries, query.max_gap)
+        if query.either_order:
+            rows = list(map(np.append, rows, _in_order(entries[::-1], query.max_gap)[::-1]))
+    starts = np.stack([one.starts[taken] for one, taken in zip(entries, rows, strict=True)])
+    ends = np.stack([one.ends[taken] for one, taken in zip(entries, rows, strict=True)])
+    together = np.flatnonzero(stream.units_at(starts.min(axis=0)) == stream.units_at(ends.max(axis=0) - 1))
+    together = together[np.argsort(starts.min(axis=0)[together], kind="stable")]
+    return starts[:, together], ends[:, together]
+
+
+def _nearest(stream: Stream, matches: Matches, anchors: np.ndarray) -> np.ndarray:
+    """The match before or after each anchor: the one in its unit, then in its sentence, then the nearer."""
+    sides = (np.searchsorted(matches.starts, anchors) - [[1], [0]]).clip(0, len(matches) - 1)
+    at = matches.starts[sides]
+    apart = 2 * (stream.units_at(at) != stream.units_at(anchors))
+    apart += stream.sentences_at(at) != stream.sentences_at(anchors)
+    return sides[(apart << 32 | np.abs(at - anchors)).argmin(axis=0), np.arange(len(anchors))]
+
+
+def _in_order(entries: Sequence[Matches], max_gap: float) -> list[np.ndarray]:
+    """Chains of matches: each is joined to the last chain that ends before it, if that is near enough."""
+    rows = [np.arange(len(entries[0]))]
+    for before, matches in zip(entries, entries[1:], strict=False):
+        ends = before.ends[rows[-1]]
+        chains = np.searchsorted(ends, matches.starts, "right") - 1
+        near = np.flatnonzero(chains >= 0)
+        near = near[matches.starts[near] - ends[chains[near]] <= max_gap]
+        rows = [*(taken[chains[near]] for taken in rows), near]
+    return rows
