@@ -71,7 +71,12 @@ def test_examples_are_readable_distinct_and_from_several_documents(shard_size):
     first, second, third = (f"The price of oil was {word} in the spring." for word in ("low", "high", "flat"))
     texts = [f"THE PRICE OF OIL IS UP BY HALF THIS YEAR.\n\nOil fell. {first} {second}", first, third]
     selection = Selection(tm.load_corpus(list(map(tm.Document, texts)), shard_size=shard_size), SelectionOptions())
-    assert [one.text for one in find_examples(selection, [Query(("oil",))], 4)[0]] == [first, third, second, "Oil fell."]
+    assert [one.text for one in find_examples(selection, [Query(("oil",))], 4)[0]] == [
+        first,
+        third,
+        second,
+        "Oil fell.",
+    ]
 
 
 def test_parallels_show_a_shared_neighbour():

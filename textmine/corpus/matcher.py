@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -52,7 +53,7 @@ class Matches:
 
     def by_phrase(self, n_phrases: int) -> list["Matches"]:
         bounds = np.searchsorted(self.phrases, np.arange(n_phrases + 1)).tolist()
-        return [self.take(slice(start, end)) for start, end in zip(bounds, bounds[1:], strict=False)]
+        return [self.take(slice(start, end)) for start, end in pairwise(bounds)]
 
     def longest(self) -> "Matches":
         """From left to right without overlap. The longest match wins, and then the phrase that was given first."""

@@ -19,7 +19,6 @@ from textmine.runtime.executors import map_shards
 
 BOILERPLATE_WORDS = 20
 BOILERPLATE_DOCUMENTS = 10
-DISTINCT_WORDS = 6  # shorter sentences recur by chance
 
 
 def wanted_values(where: Sequence[str]) -> dict[str, set[str]]:
@@ -37,9 +36,7 @@ def metadata_by_key(corpus: Corpus) -> pd.DataFrame:
     return documents.loc[:, ~documents.columns.duplicated(keep="last")]
 
 
-def sentences_in_scope(
-    corpus: Corpus, options: ScopeOptions, compute: ComputeOptions, distinct: bool
-) -> tuple[list[np.ndarray], int]:
+def sentences_in_scope(corpus: Corpus, options: ScopeOptions, compute: ComputeOptions) -> tuple[list[np.ndarray], int]:
     """A mask over each shard's sentences, and the number of boilerplate copies that were set aside."""
     wanted = wanted_values(options.where)
     surveys = list(map_shards(partial(_survey, wanted), corpus.shards, compute))
@@ -57,13 +54,6 @@ def sentences_in_scope(
     bounds = offsets_of(np.array([len(long) for _, long, *_ in surveys]))
     for (mask, long, *_), start, end in zip(surveys, bounds, bounds[1:], strict=False):
         mask[long[copies[start:end]]] = False
-    if distinct:
-        pairs = list(zip(masks, corpus.shards, strict=True))
-        longs = [np.flatnonzero(mask & (shard.column("sentences", "words") >= DISTINCT_WORDS)) for mask, shard in pairs]
-        prints = [shard.column("sentences", "fingerprint")[long] for (_, shard), long in zip(pairs, longs, strict=True)]
-        is_later = pd.Index(np.concatenate(prints)).duplicated()
-        for mask, long, later in zip(masks, longs, np.split(is_later, np.cumsum([*map(len, longs)])), strict=False):
-            mask[long[later]] = False
     return masks, int(copies.sum())
 
 

@@ -1,10 +1,11 @@
 """A corpus with the common options applied. Every analysis starts here."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -15,10 +16,12 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import joined_name
 from textmine.corpus.scope import sentences_in_scope
 from textmine.corpus.shard import TAG
+from textmine.corpus.spellings import corpus_folding, folded_types
 from textmine.corpus.stream import Part, Stream
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import kept_types, word_list
 from textmine.errors import OptionError, suggest, the_option
+from textmine.languages.folding import Folding
 from textmine.languages.typography import plain_spelling
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import ScopeOptions, SelectionOptions
@@ -58,16 +61,35 @@ def _number_words(vocabulary: Vocabulary, form: str, by_pos: bool) -> Words:
     return Words(text, pos, np.bincount(of_type[vocabulary.concept], minlength=len(text)) > 0, of_type)
 
 
+class _Kept:
+    """What equal selections share."""
+
+    def __init__(self, streams: list[Stream]) -> None:
+        self.streams = [stream for stream in streams if stream.part.in_scope.any()]
+        self.values: dict[str, Any] = {}
+
+
+def _kept_property(compute: Callable[["Selection"], Result]) -> Result:
+    """A property that is computed once for all equal selections."""
+
+    def get(selection: "Selection") -> Any:
+        values = selection._kept.values
+        if compute.__name__ not in values:
+            values[compute.__name__] = compute(selection)
+        return values[compute.__name__]
+
+    return cast(Result, property(get, doc=compute.__doc__))
+
+
 class Selection:
     """The sentences, words and units that some options choose.
 
     `map` runs a function on the `Stream` of each shard: on threads, or where the shards are on a cluster.
-    With `by_pos`, words are kept apart by part of speech, and a proper noun is a noun. With `distinct`, the later
-    copies of any sentence are left out. A selection never changes. Making the same one again costs next to nothing,
-    because the corpus remembers its arrays and streams.
+    With `by_pos`, words are kept apart by part of speech, and a proper noun is a noun.
+    A selection never changes. Making the same one again is cheap: the corpus remembers its arrays and streams.
     """
 
-    def __init__(self, corpus: Corpus, options: ScopeOptions, *, by_pos: bool = False, distinct: bool = False) -> None:
+    def __init__(self, corpus: Corpus, options: ScopeOptions, *, by_pos: bool = False) -> None:
         self.options = options if isinstance(options, SelectionOptions) else SelectionOptions.taken_from(options)
         options = self.options
         self.compute = ComputeOptions(
@@ -81,15 +103,27 @@ class Selection:
         stop_list = options.stopwords if isinstance(options.stopwords, str) else tuple(word_list(options.stopwords))
         filter_key = ("filter", options.pos, stop_list)
         words_key = ("words", options.form, by_pos)
-        scope_key = ("scope", options.where, options.boilerplate, distinct)
-        self.kept_types = corpus.remembered(filter_key, partial(kept_types, self.vocabulary, corpus.annotation, options))
+        scope_key = ("scope", options.where, options.boilerplate)
+        self.kept_types = corpus.remembered(
+            filter_key, partial(kept_types, self.vocabulary, corpus.annotation, options)
+        )
         self.words = corpus.remembered(words_key, partial(_number_words, self.vocabulary, options.form, by_pos))
         self.word_of_type = self.words.of_type
-        scope = corpus.remembered(scope_key, partial(sentences_in_scope, corpus, options, self.compute, distinct))
+        scope = corpus.remembered(scope_key, partial(sentences_in_scope, corpus, options, self.compute))
         self.copies_set_aside = scope[1]
         key = (filter_key, words_key, scope_key, options.unit, options.window)
-        self._streams = corpus.remembered(key, lambda: [Stream(part) for part in self._parts(scope[0])])
-        self.parts = tuple(stream.part for stream in self._streams)
+        self._kept = corpus.remembered(key, lambda: _Kept([Stream(part) for part in self._parts(scope[0])]))
+
+    @property
+    def parts(self) -> list[Part]:
+        """One for each shard that has a sentence in scope."""
+        return [stream.part for stream in self._kept.streams]
+
+    def narrowed(self, masks: Iterable[np.ndarray]) -> "Selection":
+        """A selection of fewer sentences, from a mask for each of `parts`."""
+        narrow, pairs = copy(self), zip(self.parts, masks, strict=True)
+        narrow._kept = _Kept([Stream(replace(part, in_scope=part.in_scope & mask)) for part, mask in pairs])
+        return narrow
 
     def _parts(self, masks: list[np.ndarray]) -> Iterator[Part]:
         corpus, unit = self.corpus, (self.options.unit, self.options.window)
@@ -101,21 +135,20 @@ class Selection:
     def streams(self) -> Iterator[Stream]:
         """The stream of each shard that has a sentence in scope, on this machine."""
         keeps = self.corpus.n_tokens <= KEPT_TOKENS
-        return (stream if keeps else Stream(stream.part) for stream in self._streams if stream.part.in_scope.any())
+        return (stream if keeps else Stream(stream.part) for stream in self._kept.streams)
 
     def map(self, function: Callable[..., Result], *arguments: Any) -> Iterator[Result]:
         """Yield `function(stream, *arguments)` for each shard in order. Return counts from it, not tokens."""
         if self.compute.scheduler is None:
             return map_threads(lambda stream: function(stream, *arguments), self.streams(), self.compute.workers)
-        parts = [stream.part for stream in self.streams()]
-        return map_shards(partial(_on_stream, function, arguments), parts, self.compute)
+        return map_shards(partial(_on_stream, function, arguments), self.parts, self.compute)
 
     def types_of(self, words: np.ndarray) -> np.ndarray:
         """The rows of the vocabulary that count as these words."""
         offsets, types = self.words.types
         return types[expand_ranges(offsets[words], offsets[words + 1] - offsets[words])]
 
-    @cached_property
+    @_kept_property
     def type_counts(self) -> np.ndarray:
         """Occurrences in scope of each row of the vocabulary."""
         totals = np.zeros(len(self.vocabulary), np.int64)
@@ -123,10 +156,21 @@ class Selection:
             np.add.at(totals, types, counts)
         return totals
 
-    @cached_property
+    @_kept_property
     def item_counts(self) -> np.ndarray:
         """Occurrences of each word that are in scope and pass the word filter."""
         return np.bincount(self.word_of_type, self.type_counts * self.kept_types, len(self.words)).astype(np.int64)
+
+    @_kept_property
+    def folding(self) -> Folding:
+        """Folds spellings, with the base forms that the words have in this text."""
+        return corpus_folding(self.vocabulary, self.type_counts, self.corpus.annotation)
+
+    @_kept_property
+    def folded_types(self) -> pa.Array:
+        """What is compared of each type. Phrases whose keys give the same string in a row are one term."""
+        form = "text" if self.corpus.annotation.verbatim and self.options.form == "lemma" else self.options.form
+        return folded_types(self.vocabulary, self.folding, form)
 
     def facts(self) -> dict[str, Any]:
         """What a result's summary says about the selection."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -96,7 +97,7 @@ def _nearest(stream: Stream, matches: Matches, anchors: np.ndarray) -> np.ndarra
 def _in_order(entries: Sequence[Matches], max_gap: float) -> list[np.ndarray]:
     """Chains of matches: each is joined to the last chain that ends before it, if that is near enough."""
     rows = [np.arange(len(entries[0]))]
-    for before, matches in zip(entries, entries[1:], strict=False):
+    for before, matches in pairwise(entries):
         ends = before.ends[rows[-1]]
         chains = np.searchsorted(ends, matches.starts, "right") - 1
         near = np.flatnonzero(chains >= 0)

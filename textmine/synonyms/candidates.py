@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 
 from textmine.corpus.arrays import matches
-from textmine.corpus.joining import PhraseTrie, _build_trie, _longest_matches, split_phrases
+from textmine.corpus.matcher import PhraseMatcher, phrases_of, split_phrases
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
@@ -31,24 +30,21 @@ class Mentions:
 
 @dataclass(frozen=True)
 class CandidateMatcher:
-    """Finds the candidates in a shard. There is a trie for each length of phrase, so nested ones are found too."""
+    """Finds the candidates in a shard, nested ones too."""
 
     row_of_word: np.ndarray
-    tries: list[PhraseTrie]  # a label is a candidate's row
+    phrases: PhraseMatcher  # of the last rows
     size: int
 
     def mentions(self, stream: Stream) -> Mentions:
         """Words come first, then ever longer phrases."""
         by_token = np.append(self.row_of_word, np.int32(-1))[stream.items]
         places = np.flatnonzero(by_token >= 0)
+        phrases = self.phrases.find(stream)
+        phrases = phrases.take(np.lexsort((phrases.starts, phrases.ends - phrases.starts)))
+        first_row = self.size - self.phrases.n_phrases
         found = [(by_token[places], places, places)]
-        if self.tries:
-            types, tokens = stream.shard.table("types"), stream.shard.column("tokens", "type")
-        for trie in self.tries:
-            starts, lengths, labels = _longest_matches(trie, types, tokens, stream.sentence_bounds)
-            kept = stream.local_types[starts] >= 0
-            rows = trie.labels.cast(pa.int32()).to_numpy()[labels]
-            found.append((rows[kept], starts[kept], (starts + lengths - 1)[kept]))
+        found.append(((phrases.phrases + first_row).astype(np.int32), phrases.starts, phrases.ends - 1))
         rows, firsts, lasts = map(np.concatenate, zip(*found, strict=True))
         lengths = np.diff(stream.sentence_bounds)
         return Mentions(rows, firsts, lasts, np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)[firsts])
@@ -114,15 +110,12 @@ def gather_candidates(selection: Selection, bases: np.ndarray, ranked: set[Entry
     phrases = sorted(entry for entry in entries if isinstance(entry, str))
     rows = np.full(len(selection.words), -1, np.int32)
     rows[words] = np.arange(len(words))
-    by_length: dict[int, dict[tuple[str, ...], str]] = {}
-    for row, tokens in enumerate(split_phrases(phrases, selection.vocabulary).values(), len(words)):
-        by_length.setdefault(len(tokens), {})[tokens] = str(row)
-    tries = [_build_trie(by_length[length]) for length in sorted(by_length)]
+    matcher = PhraseMatcher(phrases_of(selection.vocabulary, [*split_phrases(phrases, selection.vocabulary).values()]))
     phrase_tag = TAG["NOUN" if selection.corpus.annotation.tagged else "X"]
     return Candidates(
         selection.words.text.take(words).to_pylist() + phrases,
         np.append(selection.words.pos[words], np.full(len(phrases), phrase_tag, np.uint8)),
         np.append(words, np.full(len(phrases), -1)),
         np.array([entry in ranked for entry in (*words.tolist(), *phrases)], bool),
-        CandidateMatcher(rows[bases], tries, len(entries)),
+        CandidateMatcher(rows[bases], matcher, len(entries)),
     )

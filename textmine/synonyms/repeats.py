@@ -1,7 +1,5 @@
 """A copied sentence is no new evidence of how a word is used."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from textmine.corpus.corpus import Corpus
@@ -21,12 +19,12 @@ def distinct_sentences(corpus: Corpus, options: SelectionOptions) -> Selection:
     sentences, fingerprints = zip(*selection.map(_long_sentences), strict=True)
     is_first = np.zeros(sum(map(len, sentences)), bool)
     is_first[np.unique(np.concatenate(fingerprints), return_index=True)[1]] = True
-    selection.parts = []
+    masks = []
     for part, long, kept in zip(parts, sentences, np.split(is_first, np.cumsum([*map(len, sentences)])), strict=False):
         in_scope = part.in_scope.copy()
         in_scope[long] = kept
-        selection.parts.append(replace(part, in_scope=in_scope))
-    return selection
+        masks.append(in_scope)
+    return selection.narrowed(masks)
 
 
 def _long_sentences(stream: Stream) -> tuple[np.ndarray, np.ndarray]:
