@@ -12,10 +12,10 @@ function rowName(layout, table, row) {
   return layout.subject.map(text).filter(Boolean).join(layout.joint) || text(table.columns[0].name);
 }
 
-/** A sentence with its matches marked. `marks` holds starts and ends, in bytes of UTF-8. */
+/** A sentence with its matches marked. `marks` holds starts and ends, in characters. */
 function marked(text, marks) {
-  const bytes = new TextEncoder().encode(text);
-  const piece = (start, end) => new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes.subarray(start, end));
+  const characters = [...text];
+  const piece = (start, end) => characters.slice(start, end).join("");
   const nodes = [];
   let done = 0;
   for (let at = 0; at < marks.length; at += 2) {
