@@ -27,13 +27,13 @@ ENOUGH_TOKENS = 50_000
 _TERMSETS = 100_000
 
 
-def rank_synonyms(corpus: Corpus, options: SynonymOptions) -> pd.DataFrame:
+def rank_synonyms(corpus: Corpus, options: SynonymOptions, *, advise: bool = True) -> pd.DataFrame:
     selection = distinct_sentences(corpus, options)
     choice = choose_candidates(selection, options)
     encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
     compared = _compared(choice, options)
     table = PairTable(selection, choice.candidates, encoder, [compared], max(DEPTH, 2 * options.per_word))
-    absent = _advise(selection, choice, table, has_encoder=encoder is not None)
+    absent = _advise(selection, choice, table, has_encoder=encoder is not None) if advise else []
 
     verdicts = judge_pairs(table, choice)
     groups = synonym_groups(verdicts, len(choice.candidates))

@@ -9,7 +9,8 @@ from itertools import permutations
 from os.path import commonprefix
 
 from textmine.languages.language import Language
-from textmine.search.matching import find_passages
+from textmine.search.examples import find_examples
+from textmine.search.queries import Query
 from textmine.terminology.label_keys import Words, key_of
 from textmine.terminology.matching import Matching, Proposal, Term
 
@@ -78,8 +79,9 @@ def initialisms(matching: Matching) -> Iterator[Proposal]:
         if len(short) > 2 or label.istitle()
     ]
     # Letters also fit by chance, so a document should have both. Of several concepts, at most one is meant.
-    queries = [[text, label] for text, _, _, label in fitting]
-    together = set(find_passages(matching.reselected(unit="document"), queries, limit=1)["query"]) if fitting else set()
+    queries = [Query((text, label)) for text, _, _, label in fitting]
+    passages = find_examples(matching.reselected(unit="document"), queries, limit=1)
+    together = {place for place, found in enumerate(passages) if found}
     rivals = Counter(text for text, *_ in fitting)
     likely = Counter(fitting[place][0] for place in together)
     for place, (text, letters, concept, label) in enumerate(fitting):

@@ -1,7 +1,6 @@
 """Propose additions to a terminology from a corpus."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,12 +17,12 @@ from textmine.ingest.loading import as_corpus, as_paths
 from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions, WordOptions
 from textmine.options.export import EQUIVALENTS
+from textmine.options.synonyms import SynonymOptions
 from textmine.options.terminology import EnrichOptions
 from textmine.options.terms import TermOptions
 from textmine.review.decisions import read_decisions
 from textmine.runtime.progress import log, summarize
-from textmine.synonyms.discovery import find_synonyms
-from textmine.synonyms.listing import ENOUGH_TOKENS
+from textmine.synonyms.listing import ENOUGH_TOKENS, rank_synonyms
 from textmine.terminology import by_usage, by_wording
 from textmine.terminology.export import write_back
 from textmine.terminology.listing import listing
@@ -111,21 +110,5 @@ def _synonym_pairs(matching: Matching, entries: list[str], options: EnrichOption
         log.warning("With under %s tokens, proposals that are 'used like' a label are guesses.", f"{ENOUGH_TOKENS:,}")
     shared = _given(options, SelectionOptions) | {"lexicon": None, "phrases": None}  # they are joined already
     per_word = max(_PAIRS_PER_LABEL, options.per_concept)
-    with _without_notes():
-        return find_synonyms(
-            matching.selection.corpus, for_=tuple(entries), per_word=per_word, encoder=encoder, **shared
-        )
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    """That a word is rare or absent matters to someone who asked for it. In a terminology, most labels are."""
-
-    def refuse(_: object) -> bool:
-        return False
-
-    log.addFilter(refuse)
-    try:
-        yield
-    finally:
-        log.removeFilter(refuse)
+    asked = SynonymOptions(for_=tuple(entries), per_word=per_word, encoder=encoder, **shared)
+    return rank_synonyms(matching.selection.corpus, asked, advise=False)  # most labels are rare or absent

@@ -5,7 +5,6 @@ from collections import Counter
 
 from textmine.corpus.arrays import is_among
 from textmine.corpus.selection import Selection
-from textmine.corpus.spellings import corpus_folding
 from textmine.corpus.word_filter import has_tag
 from textmine.languages.folding import Fold
 from textmine.languages.language import Dictionary
@@ -60,7 +59,7 @@ class LabelKeys:
     def __init__(self, selection: Selection, texts: list[str], headwords: list[str]) -> None:
         """Only `headwords` can be acronyms: among the other texts are the words of headlines."""
         self.language = selection.corpus.annotation.traits
-        folding = corpus_folding(selection.vocabulary, selection.type_counts, selection.corpus.annotation)
+        folding = selection.folding
         pieces = sorted({piece for text in (*texts, *headwords) for piece in _pieces(text)})
         self._base = dict(zip(pieces, folding.texts(pieces, Fold.INFLECTION), strict=True))
         self._folded = dict(zip(pieces, folding.texts(pieces, Fold.LABEL), strict=True))

@@ -11,7 +11,8 @@ from textmine.formats.terminologies.concepts import in_one_hierarchy
 from textmine.options.export import EQUIVALENTS
 from textmine.options.terminology import EnrichOptions
 from textmine.review.decisions import decisions_for, pair_keys
-from textmine.search.matching import find_passages
+from textmine.search.examples import find_examples
+from textmine.search.queries import Query
 from textmine.terminology.label_keys import without_qualifier
 from textmine.terminology.matching import Matching, Proposal
 
@@ -19,8 +20,6 @@ COLUMNS = ["concept", "candidate", "relation", "score", "decision", "count", "ev
 _SECTION = {**dict.fromkeys(EQUIVALENTS, 0), "narrower": 1, "related": 2, "new": 3, "unused": 4}
 _FITS_A_CONCEPT = 0.5  # a term that is proposed with a lower score may be new after all
 _NAME_WEIGHT = 0.75  # few glossaries want people and places
-_EXAMPLES_TRIED = 3
-_HEADING_WORDS = 4
 
 
 def listing(
@@ -136,13 +135,10 @@ def _examples(frame: pd.DataFrame, matching: Matching) -> pd.Series:
     def fill(wanted: pd.Series, selection: Selection, with_concept: bool = False) -> None:
         rows = frame[wanted & (examples == "")]
         queries = [
-            [without_qualifier(row.candidate), *([label_of[row.place]] if with_concept else [])]
+            Query((without_qualifier(row.candidate), *([label_of[row.place]] if with_concept else [])))
             for row in rows.itertuples()
         ]
-        passages = find_passages(selection, queries, limit=_EXAMPLES_TRIED)
-        is_heading = passages["text"].str.isupper() | (passages["text"].str.count(" ") < _HEADING_WORDS)
-        passages = passages.take(np.argsort(is_heading.to_numpy(), kind="stable")).drop_duplicates("query")
-        examples[rows.index[passages["query"]]] = [" ".join(text.split()) for text in passages["text"]]
+        examples[rows.index] = [found[0].text if found else "" for found in find_examples(selection, queries, limit=1)]
 
     is_acronym = frame["candidate"].isin(list(matching.wording.acronyms))
     if is_acronym.any():

@@ -1,19 +1,17 @@
 """A terminology laid beside a corpus: which of the corpus's terms are which concepts, and how often labels occur."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from textmine.corpus.selection import Selection
-from textmine.corpus.stream import Stream
 from textmine.formats.terminologies.concepts import Concept, distinct_names
 from textmine.options.corpus import SelectionOptions
-from textmine.search.matching import Finder, Phrase, resolve
+from textmine.search.queries import count_matches, resolve
 from textmine.terminology.label_keys import LabelKeys, Words, count_forms, out_of_headline, without_qualifier
 
 _LONGEST_ACRONYM = 6
@@ -152,14 +150,5 @@ def _frames(words: Words) -> Iterator[tuple[Words, str]]:
 
 def _count_phrases(selection: Selection, texts: Iterable[str]) -> dict[str, int]:
     """In any case and inflection."""
-    resolved = resolve(selection, sorted(set(texts)))
-    phrases = {text: phrase for text, phrase in resolved.items() if all(map(len, phrase))}
-    counts = sum(selection.map(_count, len(selection.words), list(phrases.values())), np.zeros(len(phrases), np.int64))
-    return dict(zip(phrases, counts.tolist(), strict=True))
-
-
-def _count(stream: Stream, n_words: int, phrases: Sequence[Phrase]) -> np.ndarray:
-    finder = Finder(stream, n_words)
-    by_word = np.bincount(stream.words + 1, minlength=n_words + 1)[1:]
-    counts = [by_word[phrase[0]].sum() if len(phrase) == 1 else len(finder.find([phrase]).starts) for phrase in phrases]
-    return np.array(counts, np.int64)
+    phrases = resolve(selection, sorted(set(texts)))
+    return dict(zip(phrases, count_matches(selection, list(phrases.values())).tolist(), strict=True))

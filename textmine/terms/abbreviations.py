@@ -15,7 +15,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.spellings import STRAY_SHARE, share_in_capitals
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
-from textmine.terms.keys import folded_words, joined, written
+from textmine.terms.keys import joined, written
 
 _MOST_WORDS = 10
 _WORD, _SHORT, _OPEN, _CLOSE, _QUOTE, _OTHER = range(6)
@@ -32,7 +32,7 @@ class Definition:
 
 def find_abbreviations(selection: Selection) -> pd.DataFrame:
     """A row for each meaning of each abbreviation: short, long, and the count of definitions. Commonest first."""
-    found = find_definitions(selection, folded_words(selection))
+    found = find_definitions(selection, selection.folded_types)
     long = written(selection, pa.array([one.long for one in found], pa.list_(pa.int32())))
     columns = {"short": [one.short for one in found], "long": long.to_pylist(), "count": [one.count for one in found]}
     return pd.DataFrame(columns).astype({"short": "str", "long": "str", "count": "int64"})

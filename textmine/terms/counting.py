@@ -12,8 +12,8 @@ from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.errors import BudgetError, option
 from textmine.runtime.progress import track
+from textmine.search.examples import example_ranks
 from textmine.terms.candidates import CandidateFinder, joined_to_previous
-from textmine.terms.examples import example_ranks
 from textmine.terms.keys import row_keys
 
 DEFAULT_MOST_TERMS = 200_000
@@ -118,7 +118,7 @@ def _count_spellings(stream: Stream, finder: CandidateFinder, keys: np.ndarray, 
             "key": row_keys(types),
             "term": terms,
             "types": types,
-            "example": example_ranks(stream, starts, sentences, alone),
+            "example": example_ranks(stream, starts, ~alone),
             "count": np.ones(len(starts), bool),
             "alone": alone,
             "governing": after == TAG["ADP"],

@@ -17,7 +17,7 @@ from textmine.options.corpus import TAGS
 from textmine.options.terms import TermOptions
 from textmine.review.decisions import decisions_for, read_decisions
 from textmine.runtime.progress import log, summarize
-from textmine.terms.examples import examples
+from textmine.search.examples import example_texts
 from textmine.terms.keywords import document_keywords
 from textmine.terms.ranking import term_scores
 from textmine.terms.table import TermTable
@@ -94,13 +94,13 @@ def scored_terms(selection: Selection, options: TermOptions, encoder: Encoder | 
 def _term_rows(frame: pd.DataFrame, table: TermTable, allowed: np.ndarray, top: int | None) -> pd.DataFrame:
     terms = table.best_first(frame["score"].to_numpy())
     terms = terms[allowed[terms]][:top]
-    example = text_column(examples(table.selection, table.example_ranks()[terms]))
+    example = text_column(example_texts(table.selection, table.example_ranks()[terms]))
     return frame.take(terms).assign(example=example).reset_index(drop=True)
 
 
 def _keyword_rows(frame: pd.DataFrame, table: TermTable, allowed: np.ndarray, top: int | None) -> pd.DataFrame:
     found = document_keywords(table, frame["score"].to_numpy(), allowed, top or _KEYWORDS)
-    example = text_column(examples(table.selection, found["example"]))
+    example = text_column(example_texts(table.selection, found["example"]))
     rows = frame.take(found["term"]).assign(score=found["score"], count=found["count"], example=example)
     rows.insert(0, "document", text_column(table.selection.corpus.document_names().take(found["document"])))
     return rows.reset_index(drop=True)

@@ -8,18 +8,10 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import bytes_of
 from textmine.corpus.selection import Selection
-from textmine.corpus.spellings import corpus_folding, folded_types
 from textmine.languages.folding import replaced
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _TIGHT = r"(?i) ('s?(?: |$))|\b((?:[dl]|\w*ll)') | (/) | ([\p{Han}\p{Hiragana}\p{Katakana}])"
-
-
-def folded_words(selection: Selection) -> pa.Array:
-    annotation = selection.corpus.annotation
-    folding = corpus_folding(selection.vocabulary, selection.type_counts, annotation)
-    form = selection.options.form
-    return folded_types(selection.vocabulary, folding, "text" if annotation.verbatim and form == "lemma" else form)
 
 
 @dataclass(frozen=True)

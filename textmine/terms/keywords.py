@@ -5,9 +5,9 @@ import pandas as pd
 
 from textmine.corpus.arrays import expand_ranges, run_starts
 from textmine.corpus.stream import Stream
+from textmine.search.examples import NO_EXAMPLE, example_ranks
 from textmine.terms.candidates import CandidateFinder, joined_to_previous
 from textmine.terms.counting import Columns, known_occurrences
-from textmine.terms.examples import example_ranks
 from textmine.terms.table import TermTable
 
 _NESTED_WEIGHT = 0.25  # so that "heart failure" does not bring "heart" and "failure" along
@@ -40,8 +40,8 @@ def _keywords(stream: Stream, finder: CandidateFinder, keys: np.ndarray, weights
     documents, terms = np.divmod(distinct, max(len(keys), 1))
     counts, free = np.bincount(pairs), np.bincount(pairs, alone)
     scores = weights[terms] * np.log2(1 + free + _NESTED_WEIGHT * (counts - free))
-    examples = np.full(len(distinct), np.iinfo(np.int64).max)
-    np.minimum.at(examples, pairs, example_ranks(stream, starts, sentences, alone))
+    examples = np.full(len(distinct), NO_EXAMPLE)
+    np.minimum.at(examples, pairs, example_ranks(stream, starts, ~alone))
 
     order = np.lexsort([terms, -scores, documents])
     firsts = run_starts(documents[order])

@@ -15,7 +15,6 @@ from textmine.languages.language import Language
 from textmine.runtime.progress import log
 from textmine.terms.candidates import CandidateFinder
 from textmine.terms.counting import known_occurrences
-from textmine.terms.keys import folded_words
 from textmine.terms.table import TermTable
 
 # Added to every general frequency, so that words which the lists lack count as very rare rather than impossible.
@@ -81,7 +80,7 @@ def general_shares(words: pa.Array, language: Language) -> np.ndarray:
 def counts_in(reference: Selection, table: TermTable) -> np.ndarray:
     """How often the terms stand in another corpus, with any tags. A spelling that both have is folded alike."""
     shared = pc.index_in(reference.vocabulary.form, table.selection.vocabulary.form)
-    folded = pc.coalesce(table.folded.take(shared), folded_words(reference))
+    folded = pc.coalesce(table.folded.take(shared), reference.folded_types)
     finder = CandidateFinder.of(reference, folded, "none", table.finder.max_length)
     return sum(reference.map(_count_known, finder, table.keys), np.zeros(len(table), np.int64))
 

@@ -1,5 +1,6 @@
 """Candidates grouped into terms, with their counts, spellings and nesting."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,11 +12,12 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import encode_sorted, offsets_of, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
+from textmine.corpus.stream import Stream
+from textmine.search.examples import NO_EXAMPLE
 from textmine.terms.abbreviations import Definition, find_definitions, spelled_out
 from textmine.terms.candidates import CandidateFinder
 from textmine.terms.counting import Spellings, count_spellings, frequent_keys
-from textmine.terms.examples import concept_wordings
-from textmine.terms.keys import folded_words, written
+from textmine.terms.keys import written
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class TermTable:
         join_abbreviations: bool = True,
     ) -> None:
         self.selection = selection
-        folded = folded_words(selection)
+        folded = selection.folded_types
         self.definitions: list[Definition] = []
         if join_abbreviations and selection.options.form == "lemma" and not selection.corpus.annotation.verbatim:
             self.definitions = [one for one in find_definitions(selection, folded) if one.decisive]
@@ -114,7 +116,7 @@ class TermTable:
 
     def example_ranks(self) -> np.ndarray:
         """The best example of each term as it is shown."""
-        ranks = np.full(len(self), np.iinfo(np.int64).max)
+        ranks = np.full(len(self), NO_EXAMPLE)
         as_shown = self._text_ids == self._text_ids[self.shown][self.spellings.term]
         np.minimum.at(ranks, self.spellings.term[as_shown], self.spellings.example[as_shown])
         return ranks
@@ -154,7 +156,7 @@ class TermTable:
 
     def _wordings(self) -> tuple[np.ndarray, pa.Array]:
         """The spellings that are concepts, once for each way in which the text words them."""
-        types, texts = concept_wordings(self.selection)
+        types, texts = _concept_wordings(self.selection)
         words = np.flatnonzero(self.spellings.lengths == 1)
         places = pd.Index(self.spellings.types[words, 0]).get_indexer(types)
         return words[places[places >= 0]], texts.filter(places >= 0)
@@ -180,3 +182,20 @@ class TermTable:
                 spellings.term,
             ]
         )
+
+
+def _concept_wordings(selection: Selection) -> tuple[np.ndarray, pa.Array]:
+    """Pairs of a concept's type and a text that it replaced, commonest first."""
+    counts: Counter[tuple[int, str]] = Counter()
+    if selection.vocabulary.concept.any():
+        for found in selection.map(_count_wordings, selection.vocabulary.concept):
+            counts.update(found)
+    pairs = sorted(counts, key=lambda pair: (-counts[pair], pair))
+    return np.array([row for row, _ in pairs], np.int64), pa.array([text for _, text in pairs], pa.string())
+
+
+def _count_wordings(stream: Stream, is_concept: np.ndarray) -> dict[tuple[int, str], int]:
+    at = np.flatnonzero(stream.by_token(is_concept[stream.part.type_ids], False))
+    found = pa.table({"type": stream.types[at], "text": stream.text.lines(at, at)})
+    counted = found.group_by(["type", "text"]).aggregate([([], "count_all")])
+    return {(row["type"], row["text"]): row["count_all"] for row in counted.to_pylist()}
