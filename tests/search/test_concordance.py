@@ -121,3 +121,21 @@ def test_the_words_are_needed(corpus):
 
 def test_the_tokens_format_keeps_cases_apart(tokens):
     assert tm.concordance(tokens("Null\nnull"), "null").match.tolist() == ["null"]
+
+
+MARKETS = "The labour market is tight. Labor markets were weak. We study the labour-market. A labourmarket grew."
+
+
+@pytest.mark.parametrize("typed", ["labour market", "labor markets", "Labor-Market", "labormarket"])
+def test_a_term_is_found_as_often_as_it_is_counted(typed):
+    corpus = tm.load_corpus([tm.Document(MARKETS)])
+    assert tm.extract_terms(corpus, min_count=4)["count"].tolist() == [4]
+    assert len(tm.concordance(corpus, [typed])) == 4
+    assert (corpus.join_phrases({typed: "jobs"}).to_frame().lemma == "jobs").sum() == 4
+
+
+def test_function_words_and_numbers_are_no_variants():
+    corpus = tm.load_corpus([tm.Document("The U.S. told us. A head was ahead. Take 1 2 or 12. He broke an arm.")])
+    assert tm.concordance(corpus, ["U.S."], every_match=True).match.tolist() == ["U.S."]
+    assert tm.concordance(corpus, ["ahead", "12"], unit="document", every_match=True).match.tolist() == ["ahead", "12"]
+    assert "weapons" not in corpus.join_phrases({"arms": "weapons"}).to_frame().lemma.tolist()

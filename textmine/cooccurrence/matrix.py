@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from textmine.cooccurrence.cells import count_pairs, count_units, weigh_pairs
-from textmine.cooccurrence.passages import example_lists, pair_passages
 from textmine.cooccurrence.rows import cells_of_rows, keep_cells, rows_of_cells, with_values
 from textmine.cooccurrence.thresholds import choose_words, listing_threshold
-from textmine.corpus.arrays import text_column
+from textmine.corpus.arrays import text_column, text_lists
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.errors import OptionError, option, suggest
@@ -22,6 +21,8 @@ from textmine.measures import association
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.cooccurrence import CooccurrenceOptions, MatrixOptions, Measure
 from textmine.runtime.progress import log, summarize
+from textmine.search.examples import Passage, find_examples
+from textmine.search.queries import Query
 
 MEASURES = get_args(Measure)
 _CELLS_AT_ONCE = 1_000_000
@@ -239,8 +240,18 @@ class Cooccurrences:
 
     def sentences(self, word: str, context: str) -> pd.DataFrame:
         """Every sentence in which the pair occurs: document, sentence, text."""
-        first, second = self._chosen[[self.row_of(word), self.row_of(context)]]
-        return pair_passages(self._selection, first, np.array([second]), self.options, None).drop(columns="context")
+        [passages] = self._passages(np.array([self.row_of(word)]), np.array([self.row_of(context)]), None)
+        frame = pd.DataFrame(passages, columns=Passage._fields).drop(columns="marks")
+        return frame.astype({"document": "str", "sentence": "int64", "text": "str"})
+
+    def _passages(self, rows: np.ndarray, contexts: np.ndarray, limit: int | None) -> list[list[Passage]]:
+        options = self.options
+        gap = None if options.by_unit else options.window - 1
+        pairs = zip(self.text.take(rows).to_pylist(), self.text.take(contexts).to_pylist(), strict=True)
+        # A unit is a set of words, so there none meets itself.
+        entries = [() if options.by_unit and pair[0] == pair[1] else pair for pair in pairs]
+        queries = [Query(pair, gap, either_order=not options.directed, items_only=True) for pair in entries]
+        return find_examples(self._selection, queries, limit)
 
     def _table(self, listed: np.ndarray | None, least: int, measure: str, examples: int | None) -> pd.DataFrame:
         candidates = cells_of_rows(self.counts, listed)
@@ -257,6 +268,7 @@ class Cooccurrences:
             columns["occurrences"] = self.counts.data[cells]
         frame = pd.DataFrame(columns, copy=False)
         if examples:
-            pairs = self._chosen[rows], self._chosen[contexts]
-            frame["sentences"] = example_lists(self._selection, *pairs, self.options, examples)
+            found = self._passages(rows, contexts, examples)
+            texts = pa.array([passage.text for each in found for passage in each], pa.string())
+            frame["sentences"] = text_lists(texts, np.array([*map(len, found)], np.int64))
         return frame

@@ -12,9 +12,12 @@ import pyarrow as pa
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import offsets_of, text_column
+from textmine.corpus.joining import join_phrases
 from textmine.corpus.shard import Shard, ShardText
+from textmine.corpus.spellings import Variants, corpus_folding, folded_types
 from textmine.corpus.storage import IndexWriter, read_index
 from textmine.corpus.vocabulary import Vocabulary, merge_types
+from textmine.languages.folding import Folding
 from textmine.options.base import ComputeOptions
 from textmine.options.corpus import TAGS, as_phrases
 from textmine.runtime.executors import map_shards
@@ -68,14 +71,30 @@ class Corpus:
     def vocabulary(self) -> Vocabulary:
         return merge_types(list(map_shards(methodcaller("table", "types"), self.shards, self.compute)))
 
+    @cached_property
+    def folding(self) -> Folding:
+        """Folds spellings, with the base forms that the words have in this text."""
+        counts = np.zeros(len(self.vocabulary), np.int64)
+        found = map_shards(_count_types, self.shards, self.compute)
+        for rows, some in zip(self.vocabulary.shard_types, found, strict=True):
+            np.add.at(counts, rows[: len(some)], some)
+        return corpus_folding(self.vocabulary, counts, self.annotation)
+
+    @cached_property
+    def folded_types(self) -> pa.Array:
+        return folded_types(self.vocabulary, self.folding, "lemma")
+
+    @cached_property
+    def variants(self) -> Variants:
+        return Variants(self.vocabulary, self.folding, self.folded_types)
+
     def join_phrases(self, phrases: Iterable[str] | Mapping[str, str]) -> "Corpus":
         """A view in which each phrase is one token: "social media" becomes social_media.
 
         A mapping gives the item that each phrase, or single word, becomes. The longest match wins.
         """
-        from textmine.corpus.joining import join_phrases
-
-        return Corpus(join_phrases(self.shards, self.vocabulary, as_phrases(phrases)), self.annotation, self.compute)
+        shards = join_phrases(self.shards, self.variants, as_phrases(phrases))
+        return Corpus(shards, self.annotation, self.compute)
 
     def document_names(self) -> pa.Array:
         return pa.concat_tables(shard.table("documents", ["name"]) for shard in self.shards)["name"].combine_chunks()
@@ -127,3 +146,7 @@ class Corpus:
                 "pos": text_column(pa.array(TAGS).take(vocabulary.pos[types])),
             }
         )
+
+
+def _count_types(shard: Shard) -> np.ndarray:
+    return np.bincount(shard.column("tokens", "type"))

@@ -1,16 +1,17 @@
 """A view of shards in which chosen phrases are single tokens."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from textmine.corpus.arrays import expand_ranges, is_among
+from textmine.corpus.arrays import expand_ranges
 from textmine.corpus.matcher import Matches, PhraseMatcher, phrases_of, split_phrases
 from textmine.corpus.shard import TAG, Shard
-from textmine.corpus.vocabulary import Vocabulary
-from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
+from textmine.corpus.spellings import Variants
+from textmine.corpus.word_filter import CONTENT_TAGS
+from textmine.languages.folding import Fold
 from textmine.languages.typography import plain_spelling
 
 
@@ -19,36 +20,21 @@ def joined_name(phrase: str) -> str:
 
 
 def join_phrases(
-    shards: Sequence[Shard], vocabulary: Vocabulary, phrases: Iterable[str] | Mapping[str, str]
+    shards: Sequence[Shard], variants: Variants, phrases: Iterable[str] | Mapping[str, str]
 ) -> list[Shard]:
     if not isinstance(phrases, Mapping):
         phrases = {phrase: joined_name(phrase) for phrase in ([phrases] if isinstance(phrases, str) else phrases)}
-    spellings = _spellings(phrases, vocabulary)
-    # A phrase that is there as spelled wins over one that is there as a lemma.
-    both = [*phrases_of(vocabulary, list(spellings), lemmas=False), *phrases_of(vocabulary, list(spellings))]
-    labels = pa.array(2 * list(spellings.values()), pa.string()).dictionary_encode()
-    matcher = PhraseMatcher(both)
+    vocabulary, folding = variants.vocabulary, variants.folding
+    texts = list(phrases)[::-1]  # of two equal entries the later holds
+    tokens = list(split_phrases(texts, vocabulary).values())
+    # A single word that is listed in the plural is meant so: arms are not an arm.
+    keys = zip(texts, folding.texts(texts), folding.texts(texts, Fold.TERM & ~Fold.INFLECTION), strict=True)
+    folded = variants.phrases(text for text, key, inflected in keys if key == inflected or not text.isalpha())
+    # An entry that is there as spelled wins over one that is there as a lemma, and that over a variant.
+    spelled = [*phrases_of(vocabulary, tokens, lemmas=False), *phrases_of(vocabulary, tokens)]
+    matcher = PhraseMatcher([*spelled, *(folded.get(text, []) for text in texts)])
+    labels = pa.array(3 * [phrases[text] for text in texts], pa.string()).dictionary_encode()
     return [JoinedShard(*pair, matcher, labels) for pair in zip(shards, vocabulary.shard_types, strict=True)]
-
-
-def _spellings(labels: Mapping[str, str], vocabulary: Vocabulary) -> dict[tuple[str, ...], str]:
-    """Each phrase as typed; then, where no entry claims them, with and without hyphens and in the singular."""
-    typed = {words: labels[phrase] for phrase, words in split_phrases(labels, vocabulary).items() if words}
-    heads = {words[-1].rpartition("-")[2] for words in typed if len(words) > 1 or "-" in words[0]}
-    nouns = has_tag(vocabulary, "NOUN") & is_among(vocabulary.lower, heads)
-    singular = dict(
-        zip(*(column.filter(nouns).to_pylist() for column in (vocabulary.lower, vocabulary.lemma)), strict=True)
-    )
-
-    def variants(words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-        parts = tuple(part for word in words for part in word.split("-") if part)
-        if len(parts) > 1:
-            last = singular.get(parts[-1], parts[-1])
-            yield from (parts, ("-".join(parts),), (*parts[:-1], last), ("-".join((*parts[:-1], last)),))
-        if len(words) > 1:
-            yield (*words[:-1], singular.get(words[-1], words[-1]))
-
-    return {variant: label for words, label in typed.items() for variant in variants(words)} | typed
 
 
 class JoinedShard(Shard):

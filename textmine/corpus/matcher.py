@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.corpus.arrays import expand_ranges, is_among, run_starts
+from textmine.corpus.arrays import expand_ranges, run_starts
 from textmine.corpus.stream import Stream
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.languages.typography import plain_spelling
@@ -15,16 +15,19 @@ from textmine.languages.typography import plain_spelling
 Wording = tuple[np.ndarray, ...]  # for each token, the rows of the vocabulary that may stand there
 Phrase = list[Wording]  # its ways of being cut into tokens; none if the corpus cannot hold it
 
-_TOKEN = re.compile(r"'s\b|\w+(?:(?:[-.&]|'(?!s\b))\w+)*|\S")
+_TOKEN = re.compile(r"'s\b|\w+(?:(?:[-.&]|'(?!s\b))\w+)*|\S", re.IGNORECASE)
 
 
-def split_phrases(phrases: Iterable[str], vocabulary: Vocabulary) -> dict[str, tuple[str, ...]]:
-    """Cut typed phrases into lower-case tokens, as the corpus has them: "Crohn's disease" has three."""
-    pieces = {phrase: plain_spelling(phrase).lower().split() for phrase in phrases}
-    typed = {piece for words in pieces.values() for piece in words}
-    whole = set(vocabulary.lower.filter(is_among(vocabulary.lower, typed)).to_pylist())
-    tokens = {piece: [piece] if piece in whole else _TOKEN.findall(piece) for piece in typed}
-    return {phrase: tuple(token for piece in words for token in tokens[piece]) for phrase, words in pieces.items()}
+def split_phrases(phrases: Iterable[str], vocabulary: Vocabulary, *, lower: bool = True) -> dict[str, tuple[str, ...]]:
+    """Cut typed phrases into tokens, as the corpus has them: "Crohn's disease" has three."""
+    pieces = {phrase: plain_spelling(phrase.lower() if lower else phrase).split() for phrase in phrases}
+    typed = {piece for words in pieces.values() for piece in words if not piece.isalpha()}
+    whole = vocabulary.types_of(piece.lower() for piece in typed)
+    tokens = {piece: _TOKEN.findall(piece) for piece in typed if not len(whole[piece.lower()])}
+    return {
+        phrase: tuple(token for piece in words for token in tokens.get(piece, [piece]))
+        for phrase, words in pieces.items()
+    }
 
 
 def phrases_of(vocabulary: Vocabulary, phrases: Sequence[Sequence[str]], *, lemmas: bool = True) -> list[Phrase]:

@@ -16,7 +16,7 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import joined_name
 from textmine.corpus.scope import sentences_in_scope
 from textmine.corpus.shard import TAG
-from textmine.corpus.spellings import corpus_folding, folded_types
+from textmine.corpus.spellings import folded_types
 from textmine.corpus.stream import Part, Stream
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import kept_types, word_list
@@ -161,16 +161,21 @@ class Selection:
         """Occurrences of each word that are in scope and pass the word filter."""
         return np.bincount(self.word_of_type, self.type_counts * self.kept_types, len(self.words)).astype(np.int64)
 
-    @_kept_property
+    @property
     def folding(self) -> Folding:
-        """Folds spellings, with the base forms that the words have in this text."""
-        return corpus_folding(self.vocabulary, self.type_counts, self.corpus.annotation)
+        return self.corpus.folding
 
-    @_kept_property
+    @property
+    def folds(self) -> bool:
+        """Whether the variants of a term count as one."""
+        return self.options.form == "lemma" and not self.corpus.annotation.verbatim
+
+    @property
     def folded_types(self) -> pa.Array:
         """What is compared of each type. Phrases whose keys give the same string in a row are one term."""
-        form = "text" if self.corpus.annotation.verbatim and self.options.form == "lemma" else self.options.form
-        return folded_types(self.vocabulary, self.folding, form)
+        if self.folds:
+            return self.corpus.folded_types
+        return folded_types(self.vocabulary, self.folding, "lower" if self.options.form == "lower" else "text")
 
     def facts(self) -> dict[str, Any]:
         """What a result's summary says about the selection."""
@@ -206,7 +211,7 @@ class Selection:
 
     def other_readings(self, typed: Iterable[str]) -> Iterator[tuple[str, int, np.ndarray]]:
         """Each string that is a lemma but also a form of others, such as "left": its word, and the others' types."""
-        if self.options.form != "lemma" or self.corpus.annotation.verbatim:
+        if not self.folds:
             return
         found = self.find(typed)
         spellings = self.vocabulary.types_of(plain_spelling(text).lower() for text in found)

@@ -1,16 +1,23 @@
-"""What a corpus adds to the folding of spellings: the base form of each of its words."""
+"""What a corpus adds to the folding of spellings: the base form of each of its words, and their variants."""
+
+import re
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from textmine.corpus.annotation import Annotation
-from textmine.corpus.arrays import mask_of, matches
+from textmine.corpus.arrays import mask_of, matches, offsets_of
+from textmine.corpus.matcher import Phrase, Wording, split_phrases
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import has_tag
 from textmine.languages.folding import Folding
+from textmine.languages.typography import plain_spelling
 
 STRAY_SHARE = 0.1  # a word in capitals, or an acronym in lower case, this seldom is no word of its own
+_HYPHEN = re.compile(r"(?<=\w)[-_](?=\w)")
+_MOST_WORDINGS = 64  # of one phrase; only a long run of single letters has more
 
 
 def corpus_folding(vocabulary: Vocabulary, counts: np.ndarray, annotation: Annotation) -> Folding:
@@ -30,6 +37,56 @@ def folded_types(vocabulary: Vocabulary, folding: Folding, form: str) -> pa.Arra
     return (
         pc.if_else(pa.array(vocabulary.concept), exact, folding.column(vocabulary.form)) if form == "lemma" else exact
     )
+
+
+class Variants:
+    """Finds the runs of tokens that fold like a typed phrase: "labour market" as "labor markets" or "Labour-Market"."""
+
+    def __init__(self, vocabulary: Vocabulary, folding: Folding, keys: pa.Array) -> None:
+        self.vocabulary, self.folding = vocabulary, folding
+        # A function word is no variant of anything: "us" is not "U.S.", and "a head" is not "ahead".
+        rows = np.flatnonzero(has_tag(vocabulary, "NOUN", "PROPN", "ADJ", "VERB", "NUM", "X") & ~vocabulary.stop)
+        encoded = keys.take(rows).dictionary_encode()
+        numbers = encoded.indices.to_numpy()
+        self._numbers = dict(zip(encoded.dictionary.to_pylist(), range(len(encoded.dictionary)), strict=True))
+        self._offsets, self._types = offsets_of(np.bincount(numbers)), rows[np.argsort(numbers, kind="stable")]
+
+    def phrases(self, texts: Iterable[str]) -> dict[str, Phrase]:
+        typed = {text: {text, _HYPHEN.sub(" ", plain_spelling(text))} for text in texts}
+        split = split_phrases({one for both in typed.values() for one in both}, self.vocabulary, lower=False)
+        tokens = sorted({token for each in split.values() for token in each})
+        key_of = dict(zip(tokens, self.folding.texts(tokens), strict=True))
+        spelled = self.vocabulary.types_of(map(str.lower, tokens))
+        alone = {token: np.union1d(spelled[token.lower()], self._types_of(key_of[token])) for token in tokens}
+        found = {
+            text: self._wordings([key_of[token] for token in each], [alone[token] for token in each])
+            for text, each in split.items()
+        }
+        return {text: [wording for one in sorted(both) for wording in found[one]] for text, both in typed.items()}
+
+    def _types_of(self, key: str) -> np.ndarray:
+        number = self._numbers.get(key)
+        return self._types[:0] if number is None else self._types[self._offsets[number] : self._offsets[number + 1]]
+
+    def _wordings(self, keys: list[str], alone: list[np.ndarray]) -> Phrase:
+        """Any typed words may be written as one, and one of them as two."""
+        # For each number of typed words, the ways to spell so many, each with whether it has cut a word.
+        ways: list[list[tuple[Wording, bool]]] = [[((), False)]]
+        for end in range(1, len(keys) + 1):
+            longer = [((*way, alone[end - 1]), cut) for way, cut in ways[-1] if len(alone[end - 1])]
+            key = keys[end - 1]
+            longer += [((*way, *two), True) for two in self._halves(key) for way, cut in ways[-1] if not cut]
+            for start in range(end - 2, -1, -1):
+                key = keys[start] + " " * (keys[start][-1:] + key[:1]).isdecimal() + key
+                if key in self._numbers:
+                    longer += [((*way, self._types_of(key)), cut) for way, cut in ways[start]]
+            ways.append(longer[:_MOST_WORDINGS])
+        return [way for way, _ in ways[-1] if way]
+
+    def _halves(self, key: str) -> Iterator[Wording]:
+        for cut in range(1, len(key)):
+            if key[:cut] in self._numbers and key[cut:] in self._numbers and not key[cut - 1 : cut + 1].isdecimal():
+                yield self._types_of(key[:cut]), self._types_of(key[cut:])
 
 
 def share_in_capitals(vocabulary: Vocabulary, counts: np.ndarray) -> np.ndarray:

@@ -12,6 +12,7 @@ import shutil
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -50,21 +51,29 @@ class StoredShard(Shard):
         return self.folder / f"{name}.parquet"
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
-        return pq.ParquetFile(pa.BufferReader(self.content(name))).read(columns, use_threads=False)
+        self.check(name)
+        with pq.ParquetFile(self.path(name)) as file:
+            return file.read(columns, use_threads=False)
 
-    def content(self, name: str) -> bytes:
+    def check(self, name: str) -> None:
+        """Kernels do not check their indices, so a damaged number must never reach one."""
         path = self.path(name)
         try:
-            content = path.read_bytes()
+            status = path.stat()
+            checksum = _checksum(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         except OSError as error:
             raise InputError(
                 f"Cannot read {path}: {error.strerror}. The index must stay in place while it is in use, "
                 "and on a cluster every worker must see it under this path."
             ) from error
-        # Kernels do not check their indices, so a damaged number must never reach one.
-        if (len(content), zlib.crc32(content)) != self.files[name]:
+        if (status.st_size, checksum) != self.files[name]:
             raise InputError(f"{path} is damaged: its checksum is wrong. {_REBUILD}")
-        return content
+
+
+@lru_cache(100_000)
+def _checksum(path: Path, *_status: int) -> int:
+    """A file is read for this once, and again only if its size or times change."""
+    return zlib.crc32(path.read_bytes())
 
 
 def store_shard(index: Path, shard: Shard) -> StoredShard:

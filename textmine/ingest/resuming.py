@@ -33,7 +33,7 @@ def _redeem(receipt: Path) -> Annotated:
     facts = json.loads(receipt.read_bytes())
     shard = StoredShard.from_entry(receipt.parent, facts["shard"])
     for name in SCHEMAS:
-        shard.content(name)
+        shard.check(name)
     return Annotated(**facts | {"shard": shard, "annotation": Annotation(**facts["annotation"])})
 
 

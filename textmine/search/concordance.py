@@ -15,7 +15,7 @@ from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.concordance import ConcordanceOptions
 from textmine.runtime.progress import summarize
-from textmine.search.queries import resolve
+from textmine.search.queries import count_matches, resolve
 
 _COLUMNS = pa.schema(
     dict.fromkeys(("document", "left", "match", "right"), pa.large_string()) | {"sentence": pa.int64()}
@@ -39,7 +39,8 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
     tables = selection.map(_lines, PhraseMatcher(list(phrases.values())), options.every_match)
     frame = pa.concat_tables([_COLUMNS.empty_table(), *tables]).to_pandas()
     hint = f"No {options.unit} holds all of that. Try fewer words, or a larger unit."
-    if absent := [entry for entry, phrase in phrases.items() if not phrase]:
+    counts = count_matches(selection, list(phrases.values())) if frame.empty else [1] * len(phrases)
+    if absent := [entry for entry, count in zip(phrases, counts, strict=True) if not count]:
         hint = f"'{absent[0]}' does not occur.{suggest_word(absent[0], selection.words.text, selection.item_counts)}"
     return summarize(frame, hint=hint, words=for_, unit=options.unit, **selection.facts())
 

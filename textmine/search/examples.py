@@ -4,6 +4,7 @@ An analysis that sees every occurrence as it counts keeps the least of `example_
 `example_texts`. Anything else asks `find_examples`.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import islice
@@ -75,16 +76,19 @@ def _shown(stream: Stream, starts: np.ndarray, ends: np.ndarray) -> tuple[np.nda
     return np.maximum(first, starts - reach), np.minimum(end, ends - 1 + reach)
 
 
-def find_examples(selection: Selection, queries: Sequence[Query], limit: int = 3) -> list[list[Passage]]:
+def find_examples(selection: Selection, queries: Sequence[Query], limit: int | None = 3) -> list[list[Passage]]:
     """The best passages for each query, best first. Each is from one unit of the selection, and holds every entry.
 
     Passages of one sentence come before longer ones, then readable ones, then one from each document. None repeats.
+    Without a limit, every passage is given, in the order of the corpus.
     """
     matcher, numbers = resolve_queries(selection, queries)
     best: list[dict[int, tuple[int, Passage]]] = [{} for _ in queries]  # by fingerprint, each with its grade
     wanted = list(range(len(queries)))
     for stream in selection.streams():
-        if not (wanted := [n for n in wanted if sum(grade == 0 for grade, _ in best[n].values()) < limit]):
+        if not (
+            wanted := [n for n in wanted if sum(grade == 0 for grade, _ in best[n].values()) < (limit or math.inf)]
+        ):
             break
         matches = matcher.find(stream).by_phrase(matcher.n_phrases)
         found = [
@@ -103,7 +107,7 @@ def _key(graded: tuple[int, Passage]) -> tuple[int, int]:
     return graded[0], graded[1].sentence
 
 
-def _choose(stream: Stream, starts: np.ndarray, ends: np.ndarray, limit: int) -> list[tuple[int, int, Spans]]:
+def _choose(stream: Stream, starts: np.ndarray, ends: np.ndarray, limit: int | None) -> list[tuple[int, int, Spans]]:
     """The fingerprint, grade and matches of the best few meetings in a shard."""
     if not starts.size:
         return []
@@ -113,8 +117,12 @@ def _choose(stream: Stream, starts: np.ndarray, ends: np.ndarray, limit: int) ->
     grades = 2 * grades + 1
     grades[order[run_starts(grades[order] << 32 | stream.sentence_documents[sentences[0, order]])]] -= 1
     chosen: dict[int, tuple[int, int, Spans]] = {}
+    if limit is None:
+        grades[:], identities = 0, sentences + stream.part.first_sentence
+    else:
+        identities = stream.fingerprints[sentences]
     for place in np.argsort(grades, kind="stable"):
-        fingerprint = hash(frozenset(stream.fingerprints[sentences[:, place]].tolist()))
+        fingerprint = hash(frozenset(identities[:, place].tolist()))
         spans = sorted(zip(starts[:, place].tolist(), ends[:, place].tolist(), strict=True))
         chosen.setdefault(fingerprint, (fingerprint, int(grades[place]), spans))
         if len(chosen) == limit:

@@ -10,6 +10,7 @@ from textmine.corpus.matcher import Matches, Phrase, PhraseMatcher, phrase_of, s
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
+from textmine.corpus.word_filter import has_tag
 
 
 @dataclass(frozen=True)
@@ -21,41 +22,53 @@ class Query:
     pos: str | None = None  # a single word is taken as this part of speech, if it is ever that
     either_order: bool = False  # with `max_gap`: the reverse order will do too
     items_only: bool = False  # only what the miners count as this item: "rose" is then not the past of "rise"
+    variants: bool = True  # also other hyphens and regional spellings; never with `items_only`
 
 
 def resolve(
-    selection: Selection, entries: Iterable[str], *, pos: str | None = None, items_only: bool = False
+    selection: Selection,
+    entries: Iterable[str],
+    *,
+    pos: str | None = None,
+    items_only: bool = False,
+    variants: bool = True,
 ) -> dict[str, Phrase]:
-    """Each entry as one item if it is one, and otherwise as a run of words in any reading."""
+    """Each entry as one item if it is one, and otherwise as a run of words in any reading. See `Query`."""
     vocabulary = selection.vocabulary
     whole = selection.find(entries)
     types = {entry: selection.types_of(words) for entry, words in whole.items()}
     for entry, _, others in () if items_only else selection.other_readings(whole):
         types[entry] = np.union1d(types[entry], others)
-    if pos in TAG:
-        tags = [TAG["NOUN"], TAG["PROPN"]] if pos in ("NOUN", "PROPN") else [TAG[pos]]
-        is_tagged = np.isin(vocabulary.pos, tags)
-        types = {entry: rows[is_tagged[rows]] if is_tagged[rows].any() else rows for entry, rows in types.items()}
     split = split_phrases([entry for entry, words in whole.items() if not len(words)], vocabulary)
     readings = selection.find({word for words in split.values() for word in words}, any_reading=True)
     parts = {word: selection.types_of(words) for word, words in readings.items()}
     places = {entry: [parts[word] for word in split.get(entry, ())] or [types[entry]] for entry in whole}
     if items_only:
         places = {entry: [rows[selection.kept_types[rows]] for rows in each] for entry, each in places.items()}
-    return {entry: phrase_of(each) for entry, each in places.items()}
+    phrases = {entry: phrase_of(each) for entry, each in places.items()}
+    if variants and selection.folds and not items_only:
+        phrases = {entry: phrases[entry] + more for entry, more in selection.corpus.variants.phrases(whole).items()}
+    if pos in TAG:
+        is_tagged = has_tag(vocabulary, *(("NOUN", "PROPN") if pos in ("NOUN", "PROPN") else (pos,)))
+        for entry in whole.keys() - split.keys():
+            words = [wording[0][is_tagged[wording[0]]] for wording in phrases[entry] if len(wording) == 1]
+            phrases[entry] = [(rows,) for rows in words if len(rows)] or phrases[entry]
+    return phrases
 
 
 def resolve_queries(selection: Selection, queries: Sequence[Query]) -> tuple[PhraseMatcher, list[list[int]]]:
     """One matcher for all the entries, and the numbers that each query's entries have in it."""
-    numbers: dict[tuple[str | None, bool], dict[str, int]] = {}
-    for query in queries:
-        numbers.setdefault((query.pos, query.items_only), {}).update(dict.fromkeys(query.entries, 0))
+    numbers: dict[tuple[str | None, bool, bool], dict[str, int]] = {}
+    tables = [numbers.setdefault((query.pos, query.items_only, query.variants), {}) for query in queries]
+    for query, table in zip(queries, tables, strict=True):
+        table.update(dict.fromkeys(query.entries, 0))
     phrases: list[Phrase] = []
-    for (pos, items_only), entries in numbers.items():
-        for entry, phrase in resolve(selection, entries, pos=pos, items_only=items_only).items():
-            entries[entry] = len(phrases)
+    for (pos, items_only, variants), table in numbers.items():
+        for entry, phrase in resolve(selection, table, pos=pos, items_only=items_only, variants=variants).items():
+            table[entry] = len(phrases)
             phrases.append(phrase)
-    return PhraseMatcher(phrases), [[numbers[q.pos, q.items_only][entry] for entry in q.entries] for q in queries]
+    pairs = zip(queries, tables, strict=True)
+    return PhraseMatcher(phrases), [[table[entry] for entry in query.entries] for query, table in pairs]
 
 
 def count_matches(selection: Selection, phrases: Sequence[Phrase]) -> np.ndarray:
