@@ -31,7 +31,7 @@ Spans = Sequence[Sequence[int]]  # the start and end of some runs of a shard's t
 class Passage(NamedTuple):
     document: str
     sentence: int  # the first one, numbered through the corpus
-    text: str  # on one line; sentences that are not neighbours are joined by " … "
+    text: str  # on one line; sentences are joined, and cuts are shown, by "…"
     marks: list[tuple[int, int]]  # the start and end of each match, in characters
 
 
@@ -86,9 +86,8 @@ def find_examples(selection: Selection, queries: Sequence[Query], limit: int | N
     best: list[dict[int, tuple[int, Passage]]] = [{} for _ in queries]  # by fingerprint, each with its grade
     wanted = list(range(len(queries)))
     for stream in selection.streams():
-        if not (
-            wanted := [n for n in wanted if sum(grade == 0 for grade, _ in best[n].values()) < (limit or math.inf)]
-        ):
+        wanted = [n for n in wanted if sum(grade == 0 for grade, _ in best[n].values()) < (limit or math.inf)]
+        if not wanted:
             break
         matches = matcher.find(stream).by_phrase(matcher.n_phrases)
         found = [
@@ -138,7 +137,8 @@ def cut_passages(stream: Stream, passages: Sequence[Spans]) -> list[Passage]:
     starts, ends = np.array([span for spans in passages for span in spans]).T
     firsts, lasts = _shown(stream, starts, ends)
     edges = text.starts(firsts), text.starts(starts), text.ends(ends - 1), text.ends(lasts - 1)
-    rows = iter(np.column_stack([firsts, lasts, *edges]).tolist())
+    is_cut = [stream.sentence_bounds[stream.sentences_at(edge)] != edge for edge in (firsts, lasts)]
+    rows = map(_Match._make, np.column_stack([firsts, lasts, *edges, *is_cut]).tolist())
     sentences = stream.sentences_at(np.array([spans[0][0] for spans in passages]))
     names = text.names.take(text.sentence_documents[sentences]).to_pylist()
     numbers = (sentences + stream.part.first_sentence).tolist()
@@ -146,19 +146,28 @@ def cut_passages(stream: Stream, passages: Sequence[Spans]) -> list[Passage]:
     return [Passage(name, number, *marked) for name, number, marked in zip(names, numbers, cut, strict=True)]
 
 
-def _marked(data: np.ndarray, matches: list[list[int]]) -> tuple[str, list[tuple[int, int]]]:
-    """A match is the first and end token of its surroundings; then in bytes their start, its own edges, their end."""
+class _Match(NamedTuple):
+    first_token: int  # of its surroundings
+    end_token: int
+    opening: int  # in bytes: where the surroundings start, where the match starts and ends, and where they end
+    start: int
+    end: int
+    closing: int
+    is_cut_before: int
+    is_cut_after: int
 
+
+def _marked(data: np.ndarray, matches: list[_Match]) -> tuple[str, list[tuple[int, int]]]:
     def words(start: int, end: int) -> str:
         return _SPACES.sub(" ", data[start:end].tobytes().decode())
 
-    line, marks = "", []
-    _, end_token, done, _, _, until = matches[0]
-    for first_token, last_token, opening, start, end, closing in matches:
-        if first_token > end_token:
-            line, done = f"{line}{words(done, until)} … ", opening
-        if end > done:
-            line += words(done, start)
-            marks.append((len(line), len(line := line + words(max(start, done), end))))
-        end_token, done, until = max(end_token, last_token), max(done, end), max(until, closing)
-    return line + words(done, until), marks
+    last = matches[0]
+    line, marks, done = "… " if last.is_cut_before else "", [], last.opening
+    for match in matches:
+        if match.first_token >= last.end_token:
+            line, done = f"{line}{words(done, last.closing)} … ", match.opening
+        if match.end > done:
+            line += words(done, match.start)
+            marks.append((len(line), len(line := line + words(max(match.start, done), match.end))))
+            last, done = match, match.end
+    return line + words(done, last.closing) + (" …" if last.is_cut_after else ""), marks
