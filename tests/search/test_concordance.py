@@ -129,7 +129,7 @@ MARKETS = "The labour market is tight. Labor markets were weak. We study the lab
 @pytest.mark.parametrize("typed", ["labour market", "labor markets", "Labor-Market", "labormarket"])
 def test_a_term_is_found_as_often_as_it_is_counted(typed):
     corpus = tm.load_corpus([tm.Document(MARKETS)])
-    assert tm.extract_terms(corpus, min_count=3)["count"].tolist() == [3]
+    assert tm.extract_terms(corpus).set_index("term")["count"]["labour market"] == 3
     assert len(tm.concordance(corpus, [typed])) == 3
     assert (corpus.join_phrases({typed: "jobs"}).to_frame().lemma == "jobs").sum() == 3
 
