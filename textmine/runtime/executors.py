@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from textmine.errors import ResourceError
 from textmine.options.base import ComputeOptions
+from textmine.runtime.progress import checkpoint
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -40,10 +41,12 @@ def in_order(submit: Callable[[Task], Any], tasks: Iterable[Task], ahead: int) -
     pending: deque[Any] = deque()
     try:
         for task in tasks:
+            checkpoint()
             pending.append(submit(task))
             if len(pending) >= ahead:
                 yield pending.popleft().result()
         while pending:
+            checkpoint()
             yield pending.popleft().result()
     finally:
         for future in pending:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from textmine.errors import spell
@@ -13,6 +14,8 @@ def _spell_options(record: logging.LogRecord) -> bool:
     """Handlers get options as Python names them. `unspelled` serves an interface that has other names."""
     vars(record)["unspelled"] = message = record.getMessage()
     record.msg, record.args = spell(message), ()
+    if record.levelno == logging.WARNING and (watcher := _watcher.get()):
+        watcher.warnings.append(message)
     return True
 
 
@@ -21,6 +24,7 @@ log.addFilter(_spell_options)
 
 Item = TypeVar("Item")
 _bars: ContextVar[Any] = ContextVar("bars", default=None)
+_watcher: ContextVar["Watcher | None"] = ContextVar("watcher", default=None)
 
 
 @contextmanager
@@ -38,19 +42,51 @@ def show_progress() -> Iterator[None]:
             _bars.reset(token)
 
 
+class CancelledError(BaseException):
+    """Like an interruption, it passes the handlers of ordinary errors."""
+
+
+@dataclass
+class Watcher:
+    """Lets another thread follow a run, and stop it."""
+
+    loops: list[list[Any]] = field(default_factory=list)  # each that is under way: description, items done, total
+    warnings: list[str] = field(default_factory=list)  # with their options not yet spelt
+    cancelled: bool = False
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def checkpoint() -> None:
+    """Stop here if the run has been cancelled."""
+    if (watcher := _watcher.get()) and watcher.cancelled:
+        raise CancelledError
+
+
 def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
-    """Pass items through, advancing a bar if bars are shown."""
-    bars = _bars.get()
-    if bars is None:
-        yield from items
-        return
-    task = bars.add_task(description, total=total)
+    """Pass items through, and tell the bars and the watcher, if there are any, how far the loop has come."""
+    bars, watcher = _bars.get(), _watcher.get() or Watcher()
+    task = bars.add_task(description, total=total) if bars else None
+    loop: list[Any] = [description, 0, total]
+    watcher.loops.append(loop)
     try:
         for item in items:
+            checkpoint()
             yield item
-            bars.advance(task)
+            loop[1] += 1
+            if bars:
+                bars.advance(task)
     finally:
-        bars.remove_task(task)
+        watcher.loops = [other for other in watcher.loops if other is not loop]
+        if bars:
+            bars.remove_task(task)
 
 
 def summarize(result: Item, *, hint: str = "", **facts: Any) -> Item:
