@@ -99,3 +99,22 @@ def test_a_lexicon_groups_terms_by_concept_and_keeps_their_wording(terms_of):
 def test_terms_can_be_limited_to_those_with_a_concept(terms_of):
     found = terms_of(CLINIC, lexicon=LEXICON, with_concept=True)
     assert set(found.index) == {"heart failure", "chronic heart failure", "DRUG"}
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("Each row has a transaction ID (XID).", "en", {"XID": "transaction ID"}),
+        ("Clocks follow Coordinated Universal Time (UTC).", "en", {"UTC": "Coordinated Universal Time"}),
+        ("We screen for phenylketonuria (PKU).", "en", {"PKU": "phenylketonuria"}),
+        ("Debian suit la norme de hiérarchie des fichiers (FHS).", "fr", {}),
+    ],
+)
+def test_a_long_form_is_whole_or_absent(text, language, expected):
+    found = find_abbreviations(Selection(tm.load_corpus([tm.Document(text)], language=language), TermOptions()))
+    assert dict(zip(found["short"], found["long"], strict=True)) == expected
+
+
+def test_a_unit_is_no_slip_for_an_abbreviation(terms_of):
+    found = terms_of("We map the Milky Way (MW). The MW is a galaxy. The laser has 5 mW of power.")
+    assert found.loc["MW", ["count", "variants"]].tolist() == [3, ["Milky Way"]] and found.loc["mW", "count"] == 1

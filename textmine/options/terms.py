@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from textmine.options.base import Options
 from textmine.options.corpus import WordOptions
 from textmine.options.encoder import EncoderOptions
 
@@ -15,7 +16,13 @@ def _as_paths(reference: Any) -> Any:
     return Path(reference) if isinstance(reference, str) else reference
 
 
-class TermOptions(EncoderOptions, WordOptions):
+class ReferenceOptions(Options):
+    reference: Annotated[Path | Any, BeforeValidator(_as_paths)] = Field(
+        None, description="Files or an index to compare with; in Python, also a Corpus. Default: general language."
+    )
+
+
+class TermOptions(ReferenceOptions, EncoderOptions, WordOptions):
     method: Literal["ranked", "c-value"] = Field(
         "ranked", description="ranked weighs frequency, specificity, independence and topic; c-value is the classic."
     )
@@ -28,11 +35,8 @@ class TermOptions(EncoderOptions, WordOptions):
     pos_pattern: str | None = Field(
         None, description="The tags of a term, such as 'ADJ* NOUN+', or none. Default: the language's noun phrases."
     )
-    reference: Annotated[Path | Any, BeforeValidator(_as_paths)] = Field(
-        None, description="Files or an index to compare with; in Python, also a Corpus. Default: general language."
-    )
     with_concept: bool = Field(False, description="Only terms that hold a concept of the lexicon or a joined phrase.")
-    decisions: Path | None = Field(None, description="File of review decisions: rejected terms are left out.")
+    decisions: Path | None = Field(None, description="Review decisions: they hide rejected terms and reorder the rest.")
 
     @model_validator(mode="after")
     def _options_agree(self) -> Self:

@@ -8,7 +8,6 @@ from typing import Any
 import pandas as pd
 
 from textmine.corpus.selection import Selection
-from textmine.encoder.model import load_encoder
 from textmine.errors import InputError, option
 from textmine.formats.overwriting import files_behind, files_named_in, refuse_to_overwrite
 from textmine.formats.terminologies.concepts import Concept
@@ -28,7 +27,7 @@ from textmine.terminology.export import write_back
 from textmine.terminology.listing import listing
 from textmine.terminology.matching import Matching, Proposal
 from textmine.terms.abbreviations import find_abbreviations
-from textmine.terms.extraction import scored_terms
+from textmine.terms.extraction import FoundTerms
 
 _PAIRS_PER_LABEL = 20
 
@@ -41,7 +40,7 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
     The column `decision` is there for a reviewer to fill in; `export_synonyms` reads it.
     """
     corpus = as_corpus(source, options)
-    language = corpus.annotation.language or "en"
+    language = corpus.annotation.traits.code
     original = read_terminology(terminology, language)
     decisions = read_decisions(options.decisions) if options.decisions else None
     if options.write_back:
@@ -50,10 +49,8 @@ def enrich_terminology(source: Any, terminology: Path, options: EnrichOptions) -
     concepts = _concepts_in(original, language)
     selection = Selection(corpus, SelectionOptions.taken_from(options, form=None))  # a label has every inflection
 
-    encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
-    term_options = TermOptions.taken_from(options, min_count=options.min_count)
-    table, terms = scored_terms(Selection(corpus, term_options), term_options, encoder)
-    terms = terms.take(table.best_first(terms["score"].to_numpy()))
+    found = FoundTerms.of(corpus, TermOptions.taken_from(options, min_count=options.min_count))
+    terms, encoder = found.ranking.rows, found.encoder
     matching = Matching(selection, concepts, language, terms, find_abbreviations(selection))
     proposals = _proposals(matching, options, options.encoder if encoder else "none")
     frame = listing(matching, proposals, decisions, options)

@@ -18,6 +18,7 @@ from textmine.corpus.word_filter import has_tag
 from textmine.terms.keys import joined, written
 
 _MOST_WORDS = 10
+_WRITTEN_X = re.compile("^(trans|cross|ex)")  # as in XID, XSS and XML, which texts in any language use
 _WORD, _SHORT, _OPEN, _CLOSE, _QUOTE, _OTHER = range(6)
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")
 
@@ -71,7 +72,8 @@ def spelled_out(selection: Selection, folded: pa.Array, definitions: Sequence[De
     longs = pa.array([one.long for one in decisive] * 2, pa.list_(pa.int32()))
     forms = selection.vocabulary.form
     shorts = pa.array([one.short + end for end in ("", "s") for one in decisive], pa.string())
-    is_stray = pa.array(share_in_capitals(selection.vocabulary, selection.type_counts) >= 1 - STRAY_SHARE)
+    is_stray = share_in_capitals(selection.vocabulary, selection.type_counts) >= 1 - STRAY_SHARE
+    is_stray = pa.array(is_stray & ~matches(forms, r"^\p{Ll}\p{Lu}"))  # mW is no slip for MW
     in_any_case = pc.if_else(is_stray, pc.index_in(selection.vocabulary.lower, pc.utf8_lower(shorts)), None)
     meaning = pc.coalesce(pc.index_in(forms, shorts), in_any_case)
     folded = _with_prefixes_spelled_out(forms, folded, [one.short for one in decisive], longs)
@@ -98,7 +100,7 @@ def long_form_size(short: str, words: Sequence[str], is_function: Sequence[bool]
     """How many of the last words the abbreviation stands for, or 0.
 
     Initials are tried first. Then, after Schwartz and Hearst (2003), the letters may lie anywhere in the words,
-    in order, as long as the first begins a word.
+    in order, as long as the first begins a word. Last come initials in another order, as in UTC.
 
     >>> long_form_size("HF", ["with", "chronic", "heart", "failure"], [True, False, False, False])
     2
@@ -107,23 +109,36 @@ def long_form_size(short: str, words: Sequence[str], is_function: Sequence[bool]
     """
     letters = "".join(filter(str.isalnum, short.lower()))
     lower = [word.lower() for word in words]
-    initials = ["".join(part[:1] for part in word.split("-")) for word in lower]
-    sizes = [
-        size for size in range(1, min(len(words), len(letters) + 5, 2 * len(letters)) + 1) if not is_function[-size]
-    ]
-    content = {size: [at for at in range(-size, 0) if not is_function[at]] for size in sizes}
+    size = _spelling_size(letters, lower, is_function)
+    if not size and "x" in letters:
+        size = _spelling_size(letters, [_WRITTEN_X.sub("x", word) for word in lower], is_function)
+    is_longer = len("".join(words[-size:])) > len(short) + 2
+    return size if size and is_longer and not is_function[-1] and short not in words[-size:] else 0
+
+
+def _spelling_size(letters: str, words: list[str], is_function: Sequence[bool]) -> int:
+    initials = ["".join(part[:1] for part in word.split("-")) for word in words]
+    most = min(len(words), len(letters) + 5, 2 * len(letters))
+    content = {
+        size: [at for at in range(-size, 0) if not is_function[at]]
+        for size in range(1, most + 1)
+        if not is_function[-size]
+    }
+    spelled = {size: "".join(initials[at] for at in places) for size, places in content.items()}
 
     def fits(size: int) -> bool:
         # With as many words as letters, inner letters would match by chance: "ECB by Regulation (EU)".
-        pieces = initials if len(content[size]) >= len(letters) else lower
+        pieces = initials if len(content[size]) >= len(letters) else words
         rest = iter("".join(pieces[-size:])[1:])
         ends_well = letters[-1] in pieces[-1] or initials[-1][:1] in letters[1:]
-        return lower[-size][0] == letters[0] and ends_well and all(letter in rest for letter in letters[1:])
+        return words[-size][0] == letters[0] and ends_well and all(letter in rest for letter in letters[1:])
 
-    by_initials = (size for size in sizes if "".join(initials[at] for at in content[size]) == letters)
-    size = next(by_initials, 0) or next(filter(fits, sizes), 0)
-    is_longer = len("".join(words[-size:])) > len(short) + 2
-    return size if size and is_longer and not is_function[-1] and short not in words[-size:] else 0
+    size = next((size for size in content if spelled[size] == letters), 0) or next(filter(fits, content), 0)
+    if size == 1 and len(letters) == 3 and not words[-1].startswith(letters[:2]):
+        # One word of a longer name may have three letters by chance: "norme de hiérarchie des fichiers (FHS)".
+        return int(not (len(spelled.get(3, "")) == 2 and spelled[3][0] in letters[1:]))
+    is_shuffled = len(letters) > 2 and letters.isalpha() and sorted(spelled.get(len(letters), "")) == sorted(letters)
+    return size or is_shuffled * len(letters)
 
 
 def _roles(forms: pa.Array) -> np.ndarray:

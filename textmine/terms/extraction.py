@@ -1,5 +1,6 @@
 """Extract the terms of a domain, or each document's keywords."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,19 @@ from textmine.corpus.arrays import text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.encoder.model import Encoder, load_encoder
-from textmine.errors import OptionError, option
-from textmine.ingest.loading import as_corpus, load_corpus
+from textmine.errors import option
+from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.corpus import TAGS
 from textmine.options.terms import TermOptions
-from textmine.review.decisions import decisions_for, read_decisions
+from textmine.review.decisions import read_decisions
+from textmine.review.learning import ACCEPTED, REJECTED, Evidence
+from textmine.review.ranking import Ranking, best_first
 from textmine.runtime.progress import log, summarize
 from textmine.search.examples import example_texts
 from textmine.terms.keywords import document_keywords
-from textmine.terms.ranking import term_scores
+from textmine.terms.ranking import TermScores, score_terms
+from textmine.terms.specificity import reference_selection
 from textmine.terms.table import TermTable
 
 _KEYWORDS = 10
@@ -36,23 +40,22 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
     {'term': 'heart failure', 'count': 4, 'variants': ['Heart failure', 'HF']}
     """
     decisions = read_decisions(options.decisions) if options.decisions else None
-    selection = Selection(as_corpus(source, options), options)
-    concepts = selection.concepts() if options.with_concept else None
-    annotation = selection.corpus.annotation
-    is_ranked = options.method == "ranked"
-    encoder = load_encoder(options.encoder, annotation.language, selection.compute.workers) if is_ranked else None
-    table, frame = scored_terms(selection, options, encoder)
-    allowed = np.ones(len(table), bool)
-    if concepts is not None:
-        allowed &= np.append(np.isin(selection.word_of_type, concepts), False)[table.types].any(axis=1)
+    found = FoundTerms.of(as_corpus(source, options), options)
+    table, frame, worth = found.table, found.ranking.rows, found.ranking.evidence.prior
+    shown = np.ones(len(frame), bool)
     if decisions is not None:
-        frame["decision"] = _decisions(frame, decisions)
-        allowed &= (frame["decision"] != "reject").to_numpy()
-    if options.per_document and is_ranked:
-        frame["score"] **= _KEYWORD_POWER
-    rows = _keyword_rows if options.per_document else _term_rows
+        verdicts = found.ranking.verdicts(decisions)
+        frame = frame.assign(decision=np.where(verdicts == ACCEPTED, "accept", "")).astype({"decision": "str"})
+        worth, shown = found.ranking.worth(verdicts) if options.method == "ranked" else worth, verdicts != REJECTED
+    rows = best_first(worth)
+    rows = rows[shown[rows]]
+    if options.per_document:
+        weights = worth[rows] ** (_KEYWORD_POWER if options.method == "ranked" else 1)
+        frame = _keyword_rows(frame.take(rows), table, found.terms[rows], weights, options.top or _KEYWORDS)
+    else:
+        frame = frame.take(rows[: options.top]).assign(example=found.examples(rows[: options.top]))
     return summarize(
-        rows(frame, table, allowed, options.top),
+        frame.reset_index(drop=True),
         hint=f"Lower {option('min_count')}, loosen {option('pos_pattern')}, or give more text.",
         method=options.method,
         min_count=table.min_count,
@@ -60,25 +63,51 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
         pos_pattern=options.pos_pattern,
         top=options.top or (_KEYWORDS if options.per_document else None),
         with_concept=options.with_concept or None,
-        encoder=encoder.name if encoder else "none",
-        **selection.facts(),
+        encoder=found.encoder.name if found.encoder else "none",
+        **table.selection.facts(),
     )
 
 
-def scored_terms(selection: Selection, options: TermOptions, encoder: Encoder | None) -> tuple[TermTable, pd.DataFrame]:
-    """The candidates, and a row for each in the same order."""
-    annotation = selection.corpus.annotation
-    if not annotation.tagged:
-        log.warning(
-            "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
-            "every run of words" if annotation.verbatim else "every run of words between function words",
+def rank_terms(corpus: Corpus, options: TermOptions) -> Ranking:
+    """All terms, kept for review."""
+    found = FoundTerms.of(corpus, options)
+    return replace(found.ranking, rows=found.ranking.rows.assign(example=found.examples(slice(None))))
+
+
+@dataclass(frozen=True)
+class FoundTerms:
+    table: TermTable
+    terms: np.ndarray  # the place in the table of each row of the ranking
+    ranking: Ranking  # without examples, which take long to fetch
+    encoder: Encoder | None
+
+    @classmethod
+    def of(cls, corpus: Corpus, options: TermOptions) -> "FoundTerms":
+        selection, annotation, is_ranked = Selection(corpus, options), corpus.annotation, options.method == "ranked"
+        concepts = selection.concepts() if options.with_concept else None
+        if not annotation.tagged:
+            log.warning(
+                "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
+                "every run of words" if annotation.verbatim else "every run of words between function words",
+            )
+        encoder = load_encoder(options.encoder, annotation.language, selection.compute.workers) if is_ranked else None
+        reference = reference_selection(selection, options.reference)
+        table = TermTable(
+            selection, min_count=options.min_count, max_length=options.max_length, pos_pattern=options.pos_pattern
         )
-    reference = _reference(selection, options)
-    table = TermTable(
-        selection, min_count=options.min_count, max_length=options.max_length, pos_pattern=options.pos_pattern
-    )
-    scores = term_scores(table, reference, encoder) if options.method == "ranked" else table.c_value
-    return table, pd.DataFrame(
+        scores = score_terms(table, reference, encoder) if is_ranked else TermScores(table.c_value, {})
+        terms = table.best_first(scores.score)
+        if concepts is not None:
+            terms = terms[np.append(np.isin(selection.word_of_type, concepts), False)[table.types[terms]].any(axis=1)]
+        rows = _columns(table, scores.score).take(terms).reset_index(drop=True)
+        return cls(table, terms, Ranking(rows, _evidence(table, scores, terms), annotation.language), encoder)
+
+    def examples(self, rows: np.ndarray | slice) -> pd.api.extensions.ExtensionArray:
+        return text_column(example_texts(self.table.selection, self.table.example_ranks()[self.terms[rows]]))
+
+
+def _columns(table: TermTable, scores: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
         {
             "term": text_column(table.text),
             "score": scores,
@@ -91,45 +120,20 @@ def scored_terms(selection: Selection, options: TermOptions, encoder: Encoder | 
     )
 
 
-def _term_rows(frame: pd.DataFrame, table: TermTable, allowed: np.ndarray, top: int | None) -> pd.DataFrame:
-    terms = table.best_first(frame["score"].to_numpy())
-    terms = terms[allowed[terms]][:top]
-    example = text_column(example_texts(table.selection, table.example_ranks()[terms]))
-    return frame.take(terms).assign(example=example).reset_index(drop=True)
+def _evidence(table: TermTable, scores: TermScores, terms: np.ndarray) -> Evidence:
+    """Terms with the same head are a family: who wants one kind of cell may want the others."""
+    features = np.array([table.lengths, *scores.features.values()], np.float32).T[terms]
+    sides = np.column_stack([pd.Index(scores.encoded).get_indexer(terms), np.full(len(terms), -1)])
+    places = 0 if table.selection.corpus.annotation.traits.head_first else table.lengths[terms] - 1
+    heads, _ = pd.factorize(table.finder.keys.value[table.types[terms, places]])
+    return Evidence(scores.score[terms], features, sides, scores.vectors, heads)
 
 
-def _keyword_rows(frame: pd.DataFrame, table: TermTable, allowed: np.ndarray, top: int | None) -> pd.DataFrame:
-    found = document_keywords(table, frame["score"].to_numpy(), allowed, top or _KEYWORDS)
+def _keyword_rows(
+    frame: pd.DataFrame, table: TermTable, terms: np.ndarray, weights: np.ndarray, top: int
+) -> pd.DataFrame:
+    found = document_keywords(table, terms, weights, top)
     example = text_column(example_texts(table.selection, found["example"]))
     rows = frame.take(found["term"]).assign(score=found["score"], count=found["count"], example=example)
     rows.insert(0, "document", text_column(table.selection.corpus.document_names().take(found["document"])))
-    return rows.reset_index(drop=True)
-
-
-def _decisions(frame: pd.DataFrame, decisions: pd.DataFrame) -> pd.Series:
-    """A decision on a variant holds for its term, since another spelling may be the commonest in the next run."""
-    variants = frame["variants"].list.flatten()
-    by_variant = decisions_for(frame.loc[variants.index, ["pos"]].assign(term=variants.array), decisions)
-    by_variant = by_variant[by_variant != ""]
-    own = decisions_for(frame, decisions)
-    return own.where(own != "", by_variant[~by_variant.index.duplicated()].reindex(frame.index, fill_value=""))
-
-
-def _reference(selection: Selection, options: TermOptions) -> Selection | None:
-    if options.reference is None:
-        return None
-    ours = selection.corpus.annotation
-    reference: Corpus = load_corpus(
-        options.reference,
-        language=ours.language,
-        format="tokens" if ours.verbatim else None,
-        workers=selection.compute.workers,
-        scheduler=selection.compute.scheduler,
-    )
-    theirs = reference.annotation
-    if theirs.verbatim != ours.verbatim or len({ours.language, theirs.language} - {None}) > 1:
-        raise OptionError(
-            f"The corpus is annotated by {ours} and the reference by {theirs}, so their words would not match. "
-            "Index the reference in the same language and format."
-        )
-    return Selection(reference, TermOptions.taken_from(options, where=()))
+    return rows

@@ -4,7 +4,7 @@ import pandas as pd
 
 from textmine.corpus.arrays import text_column
 from textmine.corpus.selection import Selection
-from textmine.terms.ranking import term_scores
+from textmine.terms.ranking import score_terms
 from textmine.terms.table import TermTable
 
 
@@ -14,7 +14,7 @@ def frequent_phrases(selection: Selection, min_count: int, max_length: int = 4) 
     The columns are term, score, count, alone (occurrences that no longer noun phrase holds) and variants.
     """
     table = TermTable(selection, min_count=min_count, max_length=max_length, join_abbreviations=False)
-    scores = term_scores(table)
+    scores = score_terms(table).score
     rows = table.best_first(scores)
     rows = rows[table.lengths[rows] > 1]
     return pd.DataFrame(

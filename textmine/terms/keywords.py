@@ -13,18 +13,15 @@ from textmine.terms.table import TermTable
 _NESTED_WEIGHT = 0.25  # so that "heart failure" does not bring "heart" and "failure" along
 
 
-def document_keywords(table: TermTable, scores: np.ndarray, allowed: np.ndarray, top: int) -> Columns:
-    """The document, term, score, count and example of each document's best terms.
+def document_keywords(table: TermTable, terms: np.ndarray, weights: np.ndarray, top: int) -> Columns:
+    """The document, term (a place in `terms`), score, count and example of each document's best terms.
 
     The score is the term's weight × log2(1 + count in the document) × log2(1 + documents / documents with the term).
     """
     selection = table.selection
     rarity = np.log2(1 + sum(selection.map(_count_documents)) / table.total(table.spellings.documents))
-    terms = table.best_first(scores)
-    terms = terms[allowed[terms]]
-    found = list(selection.map(_keywords, table.finder, table.keys[terms], (scores * rarity)[terms], top))
-    columns = {name: np.concatenate([shard[name] for shard in found]) for name in found[0]}
-    return columns | {"term": terms[columns["term"]]}
+    found = list(selection.map(_keywords, table.finder, table.keys[terms], weights * rarity[terms], top))
+    return {name: np.concatenate([shard[name] for shard in found]) for name in found[0]}
 
 
 def _count_documents(stream: Stream) -> int:

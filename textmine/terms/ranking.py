@@ -1,5 +1,8 @@
 """The default ranking: a weighted sum of a candidate's features. docs/terms.md explains each."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -39,29 +42,53 @@ WEIGHTS = {
     "generic_words": -1.5,
     "concept": 2.0,
     "in_reference": -6.0,
+    "topic": 0.5,
 }
 
 _SHORT_TEXT_WORDS = 50_000
 _NAME_DISCOUNT = 0.75
 _TERMS_PER_NAME = 2
-_TOPIC_WEIGHT = 0.5
 _ENCODED = 2500  # only so many of the best candidates are encoded, which is where most of the time goes
 _LEADING = 300
 _OFF_TOPIC = -2.0  # in standard deviations: the least that a candidate gets, and what those not encoded get
 
 
-def term_scores(table: TermTable, reference: Selection | None = None, encoder: Encoder | None = None) -> np.ndarray:
-    """A score between 0 and 1 for each term."""
+@dataclass(frozen=True)
+class TermScores:
+    """Arrays go by term."""
+
+    score: np.ndarray  # between 0 and 1
+    features: dict[str, np.ndarray]
+    encoded: Sequence[int] | np.ndarray = ()  # the terms that have vectors
+    vectors: np.ndarray | None = None
+
+
+def score_terms(table: TermTable, reference: Selection | None = None, encoder: Encoder | None = None) -> TermScores:
     features = _usage(table) | _make_up(table) | _specificity(table, reference)
     # Any name is rare in general language, and one that is often in the news is no more of a term for that.
     trust = 1 - _NAME_DISCOUNT * np.maximum(features["name"], features["headline"])
     for name in ("word_frequency", "phrase_frequency", "repeated", "specificity"):
         features[name] *= trust
-    evidence = np.sum([weight * features[name] for name, weight in WEIGHTS.items() if name in features], axis=0)
-    is_name = features["name"] + features["symbol"] > 0.5
+    encoded, vectors = np.zeros(0, np.int64), None
     if encoder is not None and len(table) > 1:
-        evidence += _TOPIC_WEIGHT * _topic(table, _thin_out(is_name, evidence), trust, encoder)
-    return 1 / (1 + np.exp(-_thin_out(is_name, evidence)))
+        odds = log_odds(features)
+        encoded = table.best_first(odds)[:_ENCODED]
+        generic = table.selection.corpus.annotation.traits.generic_words
+        texts = [
+            *pc.utf8_lower(table.text.take(encoded)).to_pylist(),
+            *generic.get("ADJ", ()),
+            *generic.get("NOUN", ()),
+        ]
+        vectors, general = np.split(encoder.encode(texts), [len(encoded)])
+        topic = np.full(len(table), _OFF_TOPIC)
+        topic[encoded] = _topic(vectors, general, (odds + np.log10(table.count) * trust)[encoded])
+        features["topic"] = np.where(topic > 0, topic * trust, topic)
+    return TermScores(1 / (1 + np.exp(-log_odds(features))), features, encoded, vectors)
+
+
+def log_odds(features: dict[str, np.ndarray], weights: dict[str, float] = WEIGHTS) -> np.ndarray:
+    total = np.sum([weight * features[name] for name, weight in weights.items() if name in features], axis=0)
+    return _thin_out(features["name"] + features["symbol"] > 0.5, total)
 
 
 def _thin_out(is_name: np.ndarray, evidence: np.ndarray) -> np.ndarray:
@@ -159,21 +186,13 @@ def _specificity(table: TermTable, reference: Selection | None) -> dict[str, np.
     return features
 
 
-def _topic(table: TermTable, evidence: np.ndarray, trust: np.ndarray, encoder: Encoder) -> np.ndarray:
-    """Similarity to the leading candidates less similarity to generic words, in standard deviations."""
-    best = table.best_first(evidence)[:_ENCODED]
-    generic = table.selection.corpus.annotation.traits.generic_words
-    generic_words = [*generic.get("ADJ", ()), *generic.get("NOUN", ())]
-    vectors = encoder.encode(pc.utf8_lower(table.text.take(best)).to_pylist() + generic_words).astype(np.float64)
-    candidates, general = vectors[: len(best)], vectors[len(best) :]
-    by_weight = np.argsort(-(evidence + np.log10(table.count) * trust)[best], kind="stable")
-    leading = candidates[by_weight[: min(_LEADING, len(best) // 5 + 1)]]
-    direction = _unit(leading.sum(axis=0)) - _unit(general.sum(axis=0))
-    similarity = (candidates * direction).sum(axis=1)  # not a BLAS product, whose sums depend on its threads
-    topic = np.full(len(table), _OFF_TOPIC)
-    topic[best] = np.maximum((similarity - similarity.mean()) / (similarity.std() or 1), _OFF_TOPIC)
-    topic[topic > 0] *= trust[topic > 0]
-    return topic
+def _topic(vectors: np.ndarray, general: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Similarity to the weightiest candidates less similarity to generic words, in standard deviations."""
+    vectors = vectors.astype(np.float64)
+    leading = vectors[np.argsort(-weights, kind="stable")[: min(_LEADING, len(vectors) // 5 + 1)]]
+    direction = _unit(leading.sum(axis=0)) - _unit(general.sum(axis=0, dtype=np.float64))
+    similarity = (vectors * direction).sum(axis=1)  # not a BLAS product, whose sums depend on its threads
+    return np.maximum((similarity - similarity.mean()) / (similarity.std() or 1), _OFF_TOPIC)
 
 
 def _unit(vector: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How much commoner a term's words are in the corpus than in general language, or in the user's reference corpus."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +11,11 @@ from textmine.corpus.arrays import matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
+from textmine.errors import OptionError
+from textmine.ingest.loading import load_corpus
 from textmine.languages.folding import replaced
 from textmine.languages.language import Language
+from textmine.options.corpus import SelectionOptions
 from textmine.runtime.progress import log
 from textmine.terms.candidates import CandidateFinder
 from textmine.terms.counting import known_occurrences
@@ -39,6 +43,27 @@ class WordParts:
         rows, owners = encoded.indices.to_numpy(), owners[is_word]
         counts = np.bincount(rows, selection.type_counts[owners], len(encoded.dictionary))
         return cls(encoded.dictionary, counts / word_count(selection), rows, owners)
+
+
+def reference_selection(selection: Selection, source: Any) -> Selection | None:
+    """What the option `reference` names, read like the corpus and under the same word filter."""
+    if source is None:
+        return None
+    ours = selection.corpus.annotation
+    reference = load_corpus(
+        source,
+        language=ours.language,
+        format="tokens" if ours.verbatim else None,
+        workers=selection.compute.workers,
+        scheduler=selection.compute.scheduler,
+    )
+    theirs = reference.annotation
+    if theirs.verbatim != ours.verbatim or len({ours.language, theirs.language} - {None}) > 1:
+        raise OptionError(
+            f"The corpus is annotated by {ours} and the reference by {theirs}, so their words would not match. "
+            "Index the reference in the same language and format."
+        )
+    return Selection(reference, SelectionOptions.taken_from(selection.options, where=()))
 
 
 def word_count(selection: Selection) -> int:
