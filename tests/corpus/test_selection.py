@@ -75,7 +75,7 @@ def test_where(years):
         ("yaer=2020", "Did you mean 'year'"),
         ("desk=c", "values: a, b"),
         ("year", "KEY=VALUE"),
-        (["desk=b", "year=2020"], "at once"),
+        (["desk=b", "year=2020"], "desk=b and year=2020"),
     ],
 )
 def test_where_without_a_match(years, where, message):

@@ -5,6 +5,7 @@ import pytest
 import textmine as tm
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
+from textmine.search.concordance import find_lines, text_around
 from textmine.search.examples import find_examples
 from textmine.search.parallels import find_parallels
 from textmine.search.queries import Query
@@ -145,3 +146,47 @@ def test_function_words_and_numbers_are_no_variants():
     assert tm.concordance(corpus, ["U.S."], every_match=True).match.tolist() == ["U.S."]
     assert tm.concordance(corpus, ["ahead", "12"], unit="document", every_match=True).match.tolist() == ["ahead", "12"]
     assert "weapons" not in corpus.join_phrases({"arms": "weapons"}).to_frame().lemma.tolist()
+
+
+@pytest.fixture(scope="module")
+def bookings():
+    texts = [
+        "We booked. You cancelled the trip. Sorry. Bye.",
+        "A cancellation fee is due.",
+        "They cancel every trip_1.",
+    ]
+    documents = [tm.Document(text, f"d{n}", {"Stars": n, "match": "x"} if n else {}) for n, text in enumerate(texts)]
+    return tm.load_corpus(documents, shard_size=40)
+
+
+@pytest.mark.parametrize(
+    ("typed", "matches"),
+    [
+        ("cancel*", ["cancelled", "cancellation", "cancel"]),
+        ("CANCEL* * trips", ["cancelled the trip"]),
+        ("*ation fees", ["cancellation fee"]),
+        ("b?e", ["Bye"]),
+        ("t_i*", []),
+    ],
+)
+def test_wildcards(bookings, typed, matches):
+    assert tm.concordance(bookings, [typed]).match.tolist() == matches
+
+
+def test_metadata_context_and_order(bookings):
+    frame = tm.concordance(bookings, "cancel*", metadata="stars,match", context=1, sort="left").fillna("-")
+    assert frame.iloc[:, 5:].to_dict("list") == {
+        "before": ["", "", "We booked."],
+        "after": ["", "", "Sorry."],
+        "stars": ["1", "2", "-"],
+        "metadata_match": ["x", "x", "-"],
+    }
+    assert tm.concordance(bookings, "absent", metadata="all", context=1).shape == (0, 9)
+
+
+def test_a_page_of_lines_and_the_text_around_one(bookings):
+    total, page = find_lines(Selection(bookings, SelectionOptions()), ["cancel*"], sort="right", offset=1, limit=1)
+    assert (total, page.sentence.tolist()) == (3, [4])
+    first, second = text_around(bookings, [1, 4], 5, 1)
+    assert [text for *_, text in first.sentences] == ["We booked.", "You cancelled the trip.", "Sorry."]
+    assert (first.first, first.last, second.document, second.metadata["Stars"]) == (0, 3, "d1", "1")

@@ -13,6 +13,7 @@ import pyarrow as pa
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import offsets_of, text_column
 from textmine.corpus.joining import join_phrases
+from textmine.corpus.metadata import Metadata
 from textmine.corpus.shard import Shard, ShardText
 from textmine.corpus.spellings import Variants, corpus_folding, folded_types
 from textmine.corpus.storage import IndexWriter, read_index
@@ -23,7 +24,8 @@ from textmine.options.corpus import TAGS, as_phrases
 from textmine.runtime.executors import map_shards
 
 Value = TypeVar("Value")
-_REMEMBERED = 12  # selections, scopes and views with joined phrases, together
+KEPT_TOKENS = 20_000_000  # up to this size, texts and streams stay in memory: 14 and up to 21 bytes a token
+_REMEMBERED = 4  # of each kind: selections, scopes, views with joined phrases
 
 
 class Corpus:
@@ -42,13 +44,16 @@ class Corpus:
         self.n_sentences = int(self.first_sentences[-1])
         self.n_tokens = sum(shard.sizes.tokens for shard in shards)
         self.attrs: dict[str, Any] = {}
+        self.is_kept = self.n_tokens <= KEPT_TOKENS
         self._memory: dict[Hashable, Any] = {}
+        self._texts: dict[int, ShardText] = {}
 
-    def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """What `make` gave for this key, if that was lately."""
-        known = self._memory.pop(key, None)
-        value: Value = make() if known is None else known
-        self._memory = dict([*self._memory.items(), (key, value)][-_REMEMBERED:])
+    def remembered(self, key: tuple[Hashable, ...], make: Callable[[], Value]) -> Value:
+        """What `make` gave for this key, if that was lately. A key starts with the kind of value."""
+        known = self._memory.get(key[0], {})
+        value: Value = known[key] if key in known else make()
+        others = [pair for pair in known.items() if pair[0] != key]
+        self._memory[key[0]] = dict([*others, (key, value)][-_REMEMBERED:])  # a new one, as threads may be reading
         return value
 
     @classmethod
@@ -96,8 +101,16 @@ class Corpus:
         shards = join_phrases(self.shards, self.variants, as_phrases(phrases))
         return Corpus(shards, self.annotation, self.compute)
 
+    def text_of(self, shard: int) -> ShardText:
+        text = self._texts.get(shard) or ShardText(self.shards[shard])
+        return self._texts.setdefault(shard, text) if self.is_kept else text
+
     def document_names(self) -> pa.Array:
         return pa.concat_tables(shard.table("documents", ["name"]) for shard in self.shards)["name"].combine_chunks()
+
+    @cached_property
+    def metadata(self) -> Metadata:
+        return Metadata(pa.concat_tables(shard.table("documents", ["name", "metadata"]) for shard in self.shards))
 
     def documents(self) -> pd.DataFrame:
         """A row per document: its name, then its metadata. Keys that differ only in case are one column."""
@@ -107,6 +120,21 @@ class Corpus:
         frame = pd.DataFrame(rows, index=pd.RangeIndex(len(self)), dtype="str")
         frame.insert(0, "document", text_column(self.document_names()), allow_duplicates=True)
         return frame
+
+    @cached_property
+    def document_bounds(self) -> np.ndarray:
+        """The first sentence of each document, then the number of sentences."""
+        return offsets_of(np.concatenate([np.bincount(shard.column("sentences", "document")) for shard in self.shards]))
+
+    @cached_property
+    def paragraphs(self) -> np.ndarray:
+        """A number for each sentence, which changes where a paragraph starts."""
+        return np.concatenate([shard.column("sentences", "paragraph") for shard in self.shards])
+
+    def documents_of(self, sentences: np.ndarray) -> np.ndarray:
+        if len(sentences) and not 0 <= sentences.min() <= sentences.max() < self.n_sentences:
+            raise IndexError(f"Sentences are numbered from 0 to {self.n_sentences - 1}.")
+        return np.searchsorted(self.document_bounds, sentences, "right") - 1
 
     def sentences(self, numbers: Iterable[int] | np.ndarray) -> pd.DataFrame:
         """The document and text of the sentences with these numbers, in the order asked for."""
@@ -118,7 +146,7 @@ class Corpus:
         names, texts = [], []
         for number in np.flatnonzero(np.diff(cuts)):
             local = distinct[cuts[number] : cuts[number + 1]] - self.first_sentences[number]
-            text = ShardText(self.shards[number])
+            text = self.text_of(number)
             names.append(text.names.take(text.sentence_documents[local]))
             texts.append(text.sentences(local))
         return pd.DataFrame(

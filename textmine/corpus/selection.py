@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -30,7 +31,6 @@ from textmine.runtime.progress import log
 
 Result = TypeVar("Result")
 NO_CONCEPTS = f"{the_option('with_concept')} needs concepts. Give a lexicon, or phrases to join."
-KEPT_TOKENS = 20_000_000  # up to this size a selection keeps its streams, at about 25 bytes a token
 
 
 @dataclass(frozen=True)
@@ -97,13 +97,14 @@ class Selection:
             scheduler=corpus.compute.scheduler if options.scheduler is None else options.scheduler,
         )
         self._labels = labels = _phrase_labels(options, corpus.annotation.language)
+        self.source = corpus  # without joined phrases
         if labels:
             corpus = corpus.remembered(("joined", *labels.items()), partial(corpus.join_phrases, labels))
         self.corpus, self.vocabulary = corpus, corpus.vocabulary
         stop_list = options.stopwords if isinstance(options.stopwords, str) else tuple(word_list(options.stopwords))
         filter_key = ("filter", options.pos, stop_list)
         words_key = ("words", options.form, by_pos)
-        scope_key = ("scope", options.where, options.boilerplate)
+        scope_key = ("scope", options.where, options.date_order, options.boilerplate)
         self.kept_types = corpus.remembered(
             filter_key, partial(kept_types, self.vocabulary, corpus.annotation, options)
         )
@@ -111,7 +112,9 @@ class Selection:
         self.word_of_type = self.words.of_type
         scope = corpus.remembered(scope_key, partial(sentences_in_scope, corpus, options, self.compute))
         self.copies_set_aside = scope[1]
-        key = (filter_key, words_key, scope_key, options.unit, options.window)
+        self._scope_key, self._scope, self._by_pos = scope_key, scope, by_pos
+        key = ("streams", filter_key, words_key, scope_key, options.unit, options.window)
+        self.key: tuple[object, ...] = (labels, *key)  # equal for equal selections of one text
         self._kept = corpus.remembered(key, lambda: _Kept([Stream(part) for part in self._parts(scope[0])]))
 
     @property
@@ -123,7 +126,16 @@ class Selection:
         """A selection of fewer sentences, from a mask for each of `parts`."""
         narrow, pairs = copy(self), zip(self.parts, masks, strict=True)
         narrow._kept = _Kept([Stream(replace(part, in_scope=part.in_scope & mask)) for part, mask in pairs])
+        narrow.key += tuple(blake2b(part.in_scope).hexdigest() for part in narrow.parts)
         return narrow
+
+    def over(self, view: Corpus, name: object) -> "Selection":
+        """The same sentences and options in a view of this corpus that joins other tokens. `name` tells views apart."""
+        view.remembered(self._scope_key, lambda: self._scope)
+        other = Selection(view, self.options.model_copy(update={"lexicon": None, "phrases": None}), by_pos=self._by_pos)
+        other.options, other._labels, other.source = self.options, self._labels, self.source
+        other.key = (*self.key, name)
+        return other
 
     def _parts(self, masks: list[np.ndarray]) -> Iterator[Part]:
         corpus, unit = self.corpus, (self.options.unit, self.options.window)
@@ -134,7 +146,7 @@ class Selection:
 
     def streams(self) -> Iterator[Stream]:
         """The stream of each shard that has a sentence in scope, on this machine."""
-        keeps = self.corpus.n_tokens <= KEPT_TOKENS
+        keeps = self.corpus.is_kept
         return (stream if keeps else Stream(stream.part) for stream in self._kept.streams)
 
     def map(self, function: Callable[..., Result], *arguments: Any) -> Iterator[Result]:

@@ -27,6 +27,8 @@ from textmine.runtime.files import atomic_file, writing_to
 FORMAT_VERSION = 1
 MANIFEST = "textmine-index.json"
 LOCK = ".textmine-index.lock"
+UNFINISHED = ".textmine-index.unfinished"  # the lock cannot say this: on Windows it goes when it is released
+CACHE = "cache"
 RECEIPT = ".receipt-{}.json"  # for a shard that is whole, in a run that is not
 _SHARD_NAME = re.compile(r"shard-[0-9a-f]{16}")
 _REBUILD = "Restore it from a copy, or build it again with `textmine index`."
@@ -96,7 +98,7 @@ def store_shard(index: Path, shard: Shard) -> StoredShard:
 
 def is_index(path: Path) -> bool:
     """Whether a folder is an index, finished or not."""
-    return (path / MANIFEST).is_file() or (path / LOCK).is_file()
+    return any((path / name).is_file() for name in (MANIFEST, UNFINISHED, LOCK))
 
 
 def read_index(folder: Path) -> tuple[list[StoredShard], Annotation]:
@@ -140,6 +142,8 @@ class IndexWriter:
                 self._lock.acquire()
             except Timeout:
                 raise ResourceError(f"Another run is writing {folder}. Wait for it, or name another folder.") from None
+            if not (folder / MANIFEST).exists():
+                (folder / UNFINISHED).touch()
         # Whatever is here now may belong to the earlier index, so it stays until a commit.
         self._kept = set(self._shard_folders())
         return self
@@ -160,8 +164,9 @@ class IndexWriter:
             draft.write_text(json.dumps(manifest, indent=1), "utf-8")
         self._kept = named
 
-        for receipt in self.folder.glob(RECEIPT.format("*")):
-            receipt.unlink()
+        outdated = (UNFINISHED, RECEIPT.format("*"), f"{CACHE}/{'[0-9a-f]' * 32}.npz")
+        for path in [path for pattern in outdated for path in self.folder.glob(pattern)]:
+            path.unlink(missing_ok=True)
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         resumable = failure is KeyboardInterrupt and any(self.folder.glob(RECEIPT.format("*")))

@@ -29,6 +29,11 @@ class Vocabulary:
     def lower(self) -> pa.Array:
         return pc.utf8_lower(self.form)
 
+    @cached_property
+    def alphabetical(self) -> np.ndarray:
+        """Each row's place in an order that ignores case; and one more, before all, for the row -1."""
+        return np.append(encode_sorted(self.lower)[0], -1)
+
     def types_of(self, words: Iterable[str], *, lemmas: bool = False) -> dict[str, np.ndarray]:
         """The rows that have each lower-case word as their spelling, or with `lemmas` as either."""
         found: dict[str, set[int]] = {word: set() for word in words}

@@ -1,5 +1,7 @@
 """Options of the concordance."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from textmine.options.base import WordList
@@ -7,5 +9,10 @@ from textmine.options.corpus import SelectionOptions
 
 
 class ConcordanceOptions(SelectionOptions):
-    for_: WordList = Field(min_length=1, description="Words or phrases, all of which a unit must hold.")
+    for_: WordList = Field(min_length=1, description="Words or phrases, all of which a unit must hold. * is any letters.")
     every_match: bool = Field(False, description="A row for each match, rather than one for each sentence.")
+    sort: Literal["corpus", "left", "right"] = Field(
+        "corpus", description="Keep the order of the corpus, or sort by the words on one side of the match."
+    )
+    context: int = Field(0, ge=0, le=1000, description="Add so many sentences before and after each line.")
+    metadata: WordList = Field((), title="KEYS", description="Metadata keys to add as columns, or all.")

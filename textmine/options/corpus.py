@@ -1,5 +1,6 @@
 """Options that say how a corpus is made, and which part of it an analysis counts."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -15,6 +16,7 @@ TAGS = (
     *("X", "NOUN", "PROPN", "VERB", "ADJ", "ADV", "ADP", "AUX", "CCONJ"),
     *("DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM"),
 )
+CONDITION = re.compile(r"(!=|<=|>=|=|<|>)")
 
 
 class LoadOptions(ComputeOptions, FileOptions):
@@ -49,8 +51,8 @@ def _as_conditions(value: Any) -> Any:
         choices = {key: wanted if isinstance(wanted, list | tuple | set) else [wanted] for key, wanted in value.items()}
         return tuple(f"{key}={one}" for key, wanted in choices.items() for one in wanted)
     conditions = (value,) if isinstance(value, str) else value
-    if isinstance(conditions, list | tuple) and not all("=" in str(condition) for condition in conditions):
-        raise ValueError("write it as KEY=VALUE")
+    if isinstance(conditions, list | tuple) and not all(CONDITION.search(str(condition)) for condition in conditions):
+        raise ValueError("write it as KEY=VALUE, or with one of !=, <, <=, > and >=")
     return conditions
 
 
@@ -72,7 +74,12 @@ class ScopeOptions(ComputeOptions):
     """Which sentences count, and which phrases are single items."""
 
     where: Annotated[tuple[str, ...], BeforeValidator(_as_conditions)] = Field(
-        (), description="Keep documents whose metadata has KEY=VALUE. Repeat a key to allow several values."
+        (),
+        description="Keep documents whose metadata has KEY=VALUE; also !=, and <, <=, >, >= for numbers and dates. "
+        "Repeat KEY=VALUE to allow several values.",
+    )
+    date_order: Literal["day-first", "month-first"] | None = Field(
+        None, description="How to read a date like 01/02/2024 in the metadata. Default: as the other dates show."
     )
     boilerplate: Literal["once", "keep"] = Field(
         "once", description="Count a sentence of 20+ words that stands in 10+ documents once, or keep every copy."

@@ -1,16 +1,23 @@
 """From typed words and phrases to their matches, and to the units that hold several of them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 import numpy as np
+import pyarrow.compute as pc
 
+from textmine.corpus.arrays import mask_of
 from textmine.corpus.matcher import Matches, Phrase, PhraseMatcher, phrase_of, split_phrases
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
+from textmine.languages.typography import plain_spelling
+
+_WILDCARD = re.compile(r"\*|\w\?|\?\w")
+_MOST_WORDINGS = 1000
 
 
 @dataclass(frozen=True)
@@ -32,10 +39,12 @@ def resolve(
     pos: str | None = None,
     items_only: bool = False,
     variants: bool = True,
+    wildcards: bool = False,
 ) -> dict[str, Phrase]:
     """Each entry as one item if it is one, and otherwise as a run of words in any reading. See `Query`."""
     vocabulary = selection.vocabulary
     whole = selection.find(entries)
+    patterns = [entry for entry, words in whole.items() if wildcards and not len(words) and _WILDCARD.search(entry)]
     types = {entry: selection.types_of(words) for entry, words in whole.items()}
     for entry, _, others in () if items_only else selection.other_readings(whole):
         types[entry] = np.union1d(types[entry], others)
@@ -53,7 +62,23 @@ def resolve(
         for entry in whole.keys() - split.keys():
             words = [wording[0][is_tagged[wording[0]]] for wording in phrases[entry] if len(wording) == 1]
             phrases[entry] = [(rows,) for rows in words if len(rows)] or phrases[entry]
+    for entry in patterns:
+        plain = resolve(
+            selection, [piece for piece in entry.split() if not _WILDCARD.search(piece)], items_only=items_only
+        )
+        pieces = [
+            plain[piece] if piece in plain else _matching(selection, piece, items_only) for piece in entry.split()
+        ]
+        phrases[entry] = [sum(wordings, ()) for wordings in islice(product(*pieces), _MOST_WORDINGS)]
     return phrases
+
+
+def _matching(selection: Selection, pattern: str, items_only: bool) -> Phrase:
+    """The words whose spelling fits a pattern, in which * is any characters and ? is one."""
+    like = re.sub(r"([%_\\])", r"\\\1", plain_spelling(pattern)).replace("*", "%").replace("?", "_")
+    vocabulary, is_exact = selection.vocabulary, selection.options.form == "text"
+    fits = mask_of(pc.match_like(vocabulary.form if is_exact else vocabulary.lower, like if is_exact else like.lower()))
+    return phrase_of([np.flatnonzero(fits & (selection.kept_types if items_only else ~has_tag(vocabulary, "PUNCT")))])
 
 
 def resolve_queries(selection: Selection, queries: Sequence[Query]) -> tuple[PhraseMatcher, list[list[int]]]:
