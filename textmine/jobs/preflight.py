@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.scope import sentences_in_scope
+from textmine.corpus.grouping import chosen_documents
 from textmine.errors import OptionError
 from textmine.formats.tables.results import TABLE_SUFFIXES
 from textmine.formats.tables.wordlists import read_lexicon, read_word_list
@@ -44,10 +44,10 @@ def try_out(runs: list[Run], inputs: Inputs) -> None:
 
 def try_conditions(runs: list[Run], corpus: Corpus) -> None:
     """Metadata is known only after annotation, but that is still before the first analysis."""
-    for where, place in {getattr(run.options, "where", ()): run.place for run in reversed(runs)}.items():
-        if where:
-            with blaming(place):
-                sentences_in_scope(corpus, ScopeOptions(where=where, boilerplate="keep"), corpus.compute)
+    for run in runs:
+        if isinstance(run.options, ScopeOptions) and run.options.where:
+            with blaming(run.place):
+                chosen_documents(corpus, run.options)
 
 
 def _try_encoder(choice: str) -> None:
