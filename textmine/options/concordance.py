@@ -9,7 +9,7 @@ from textmine.options.corpus import SelectionOptions
 
 
 class ConcordanceOptions(SelectionOptions):
-    for_: WordList = Field(min_length=1, description="Words or phrases, all of which a unit must hold. * is any letters.")
+    for_: WordList = Field(min_length=1, description="Words or phrases that one unit must hold. * is any letters.")
     every_match: bool = Field(False, description="A row for each match, rather than one for each sentence.")
     sort: Literal["corpus", "left", "right"] = Field(
         "corpus", description="Keep the order of the corpus, or sort by the words on one side of the match."
