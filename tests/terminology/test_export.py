@@ -11,7 +11,6 @@ import textmine as tm
 from textmine.errors import InputError, OptionError
 from textmine.formats.tables.results import TABLE_SUFFIXES, write_table
 from textmine.formats.terminologies.files import read_terminology
-from textmine.review.decisions import decisions_for, read_decisions
 
 PAIRS = pd.DataFrame(
     [
@@ -81,14 +80,14 @@ def test_groups_hold_every_pair_and_no_other(tmp_path, pairs):
 
 @pytest.mark.parametrize("suffix", [".txt", ".ttl", ".rdf", ".nt", ".tbx"])
 def test_hostile_terms_stay_text_and_output_is_repeatable(tmp_path, suffix):
-    pairs = [("#tag", "a,b"), ("x => y", "back\\slash"), ("<script>", '"&]]>'), ("日本", "é")]
+    pairs = [("#tagged1", "a,b"), ("xq => yq", "back\\slash"), ("<blink>", '"&q1]]>'), ("日本", "é")]
     paths = [tmp_path / f"{name}{suffix}" for name in "ab"]
     for path in paths:
         tm.export_synonyms(pairs_of(*pairs), path, min_score=0)
     assert groups_in(paths[0]) == sorted(map(sorted, pairs))
     assert paths[0].read_bytes() == paths[1].read_bytes()
     if suffix == ".txt":
-        assert paths[0].read_text("utf-8").splitlines()[:2] == [r"\#tag, a\,b", r"x \=> y, back\\slash"]
+        assert paths[0].read_text("utf-8").splitlines()[:2] == [r"\#tagged1, a\,b", r"xq \=> yq, back\\slash"]
 
 
 def test_skos_keeps_its_integrity_rules(tmp_path):
@@ -148,7 +147,10 @@ def test_a_mistyped_relation_is_named_and_not_passed_over(tmp_path):
         tm.export_synonyms(tmp_path / "pairs.csv", tmp_path / "out.txt", min_score=0.5)
 
 
-def test_a_decision_holds_for_another_spelling(tmp_path):
-    (tmp_path / "decisions.csv").write_text("term,synonym,pos,decision\nlabour,work,,reject\ne-mail,email,,reject\n")
-    pairs = pd.DataFrame({"term": ["work", "e mail"], "synonym": ["labor", "email"]})
-    assert list(decisions_for(pairs, read_decisions(tmp_path / "decisions.csv"))) == ["reject", ""]
+@pytest.mark.parametrize("suffix", [".csv", ".tbx"])
+def test_a_narrower_row_does_not_merge_two_groups(tmp_path, suffix):
+    rows = [("keep", "stay", ""), ("keep", "maintain", ""), ("grain", "wheat", "narrower"), ("up", "down", "opposite")]
+    accepted = pd.DataFrame(rows, columns=["term", "synonym", "relation"]).assign(decision="accept")
+    written = tm.export_synonyms(accepted, tmp_path / f"a{suffix}")
+    assert groups_in(tmp_path / f"a{suffix}") == [["grain"], ["keep", "maintain"], ["keep", "stay"], ["wheat"]]
+    assert written.attrs["summary"]["not_in_this_format"] == {"opposite": 1}

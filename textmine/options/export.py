@@ -7,8 +7,17 @@ from pydantic import Field, field_validator
 
 from textmine.options.base import Options, WordList, chosen_among
 
+FORMATS = {
+    "solr": ("Solr or Elasticsearch synonyms", ".txt"),
+    "skos": ("SKOS", ".ttl"),
+    "tbx": ("TBX 3", ".tbx"),
+    "tbx2": ("TBX 2", ".tbx"),
+    "csv": ("Glossary as CSV", ".csv"),
+    "xlsx": ("Glossary for Excel", ".xlsx"),
+}
 EQUIVALENTS = ("synonym", "variant", "abbreviation")
-ENRICH_RELATIONS = (*EQUIVALENTS, "narrower", "related", "new", "unused")
+ENRICH_RELATIONS = (*EQUIVALENTS, "narrower", "broader", "related", "new", "unused")
+_URI = r"^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`]*$"
 
 
 class WritingOptions(Options):
@@ -17,10 +26,10 @@ class WritingOptions(Options):
     decisions: Path | None = Field(None, description="A reviewer's decisions: only accepted rows are written.")
     min_score: float | None = Field(None, description="Without decisions: write the rows that score at least this.")
     base_uri: str = Field(
-        "urn:textmine:",
-        pattern=r"^[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`]*$",
-        description="In SKOS: what the URIs of new concepts start with.",
+        "urn:textmine:", pattern=_URI, description="In SKOS: what the URIs of new concepts start with."
     )
+    scheme_title: str | None = Field(None, description="In new SKOS: its title. Default: the terminology's file name.")
+    scheme_license: str | None = Field(None, pattern=_URI, description="In new SKOS: the URI of its licence.")
     relations: WordList = Field(ENRICH_RELATIONS, description="Without decisions: the kinds of row to write.")
 
     @field_validator("relations")
@@ -32,8 +41,8 @@ class WritingOptions(Options):
 
 class ExportOptions(WritingOptions):
     output: Path = Field(description="The file to write.")
-    to: Literal["solr", "skos", "tbx"] | None = Field(
-        None, description="solr also serves Elasticsearch. Default: by extension (.txt, .ttl or .rdf, .tbx)."
+    to: Literal["solr", "skos", "tbx", "tbx2", "csv", "xlsx"] | None = Field(
+        None, description="solr also serves Elasticsearch; tbx2 is TBX version 2. Default: by the output's extension."
     )
     terminology: Path | None = Field(None, description="Write this terminology, with the chosen rows added to it.")
     language: str = Field(

@@ -1,4 +1,4 @@
-"""Write reviewed or trusted results as Solr synonyms, SKOS or TBX."""
+"""Write the rows of a result that a reviewer accepted, or those above a score, as a terminology or into one."""
 
 from collections import Counter
 from itertools import chain
@@ -10,17 +10,31 @@ from textmine.errors import InputError, OptionError, option
 from textmine.formats.overwriting import files_named_in, refuse_to_overwrite
 from textmine.formats.source import Source
 from textmine.formats.tables.results import read_table
-from textmine.formats.terminologies.concepts import merged
+from textmine.formats.terminologies.concepts import Concept, merged
 from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
+from textmine.formats.terminologies.solr import has_words
 from textmine.options.base import takes
-from textmine.options.export import ENRICH_RELATIONS, EQUIVALENTS, ExportOptions
+from textmine.options.export import ENRICH_RELATIONS, EQUIVALENTS, ExportOptions, WritingOptions
 from textmine.options.synonyms import RELATIONS
 from textmine.options.terminology import EnrichOptions
-from textmine.review.decisions import RESULT_COLUMNS, as_decisions, as_pairs, decisions_for, pair_keys, read_decisions
+from textmine.review.decisions import (
+    RESULT_COLUMNS,
+    as_decisions,
+    as_pairs,
+    decision_keys,
+    decisions_for,
+    ranks_synonyms,
+    read_decisions,
+    standing,
+    text_columns,
+    with_decisions,
+)
 from textmine.runtime.progress import log, summarize
-from textmine.terminology.additions import additions_to, concepts_named_in, synonym_groups
+from textmine.terminology.additions import HIERARCHY, additions_to, concepts_named_in, grouped_concepts
 
-LINK_COLUMNS = ["term", "synonym", "pos", "relation", "score", "concept_id"]
+_LINK_COLUMNS = ["term", "synonym", "pos", "relation", "score", "concept_id"]
+_LABELS = (*EQUIVALENTS, "new")
+_WRITTEN = (*_LABELS, *HIERARCHY, "related")
 
 
 @takes(ExportOptions)
@@ -29,24 +43,15 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
 
     `pairs` is a result of synonyms, enrich or terms, as a DataFrame or a file, or a decisions file alone.
     """
-    path = None if isinstance(pairs, pd.DataFrame) else Path(pairs)
+    path, language = None if isinstance(pairs, pd.DataFrame) else Path(pairs), options.language
     refuse_to_overwrite(output, chain([path] if path else [], files_named_in(options)))
-    original = read_terminology(options.terminology, options.language) if options.terminology else Terminology([])
-    format = options.to or output_format(output, original)
+    original = read_terminology(options.terminology, language) if options.terminology else Terminology([])
+    format = output_format(output, original, options.to)
     frame = pairs if isinstance(pairs, pd.DataFrame) else read_table(pairs, expected=RESULT_COLUMNS)
-    links = _chosen(frame, Source.of(path or "the DataFrame"), options)
-    _check_language(links, original, options.language)
-    if format == "solr":
-        links = links[links["relation"].isin(EQUIVALENTS)]
-    if options.terminology:
-        additions, links = additions_to(original.concepts, links, options.language)
-    elif "candidate" in frame or not links["relation"].isin([*EQUIVALENTS, "new"]).all():
-        named = concepts_named_in(links)
-        additions, links = additions_to(named, links, options.language)
-        additions = merged([*named, *additions])
-    else:
-        additions = synonym_groups(links)
-    write_terminology(original, additions, output, format=format, language=options.language, base_uri=options.base_uri)
+    chosen = _chosen(frame, Source.of(path or "the DataFrame"), options)
+    _check_language(chosen, original, language)
+    additions, links = _write(original, chosen, output, format, language, options, "candidate" in frame)
+    unwritable = chosen["relation"][~chosen["relation"].isin(_relations_in(format))]
     return summarize(
         links.drop(columns="concept_id").reset_index(drop=True),
         hint=f"No row was accepted, or none that means the same reaches {option('min_score')}."
@@ -54,6 +59,7 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
         to=format,
         concepts=len({concept.id for concept in (*original.concepts, *additions)}),
         new_or_changed=len(additions) if options.terminology else None,
+        not_in_this_format=unwritable.value_counts(sort=False).to_dict() or None,
         min_score=None if options.decisions else options.min_score,
     )
 
@@ -65,13 +71,47 @@ def write_back(
     if (path := options.write_back) is None:
         return None
     if decisions is None:
-        links = above_score(as_links(frame), options.min_score or 0, is_enrichment=True)
+        chosen = _above_score(_as_links(frame), options.min_score or 0, is_enrichment=True)
     else:
-        links = accepted_links(as_links(frame), decisions, is_enrichment=True)
-    additions, links = additions_to(original.concepts, links, language)
-    format = output_format(path, original)
-    write_terminology(original, additions, path, format=format, language=language, base_uri=options.base_uri)
+        chosen = _accepted(frame, decisions, language)
+    _, links = _write(original, chosen, path, output_format(path, original), language, options, is_enrichment=True)
     return f"{len(links):,} rows to {path}"
+
+
+def _relations_in(format: str) -> tuple[str, ...]:
+    return EQUIVALENTS if format == "solr" else _WRITTEN
+
+
+def _write(
+    original: Terminology,
+    links: pd.DataFrame,
+    path: Path,
+    format: str,
+    language: str,
+    options: WritingOptions,
+    is_enrichment: bool,
+) -> tuple[list[Concept], pd.DataFrame]:
+    """Gives the concepts that are new or have grown, and the rows that were written."""
+    links = links[links["relation"].isin(_relations_in(format))]
+    if original.format:
+        additions, written, unplaced = additions_to(original.concepts, links, language)
+        if original.format == "solr":  # a list of rules has room for any pair
+            additions += grouped_concepts(unplaced, language)
+            written = pd.concat([written, unplaced[unplaced["relation"].isin(EQUIVALENTS)]])
+            unplaced = unplaced[~unplaced["relation"].isin(EQUIVALENTS)]
+        for term in unplaced["term"][:1]:
+            log.warning(
+                "Rows about no concept of the terminology, such as '%s', are not written: %d.", term, len(unplaced)
+            )
+    else:
+        is_grouped = links["relation"].isin(() if is_enrichment else EQUIVALENTS)
+        start = concepts_named_in(links) if is_enrichment else grouped_concepts(links, language)
+        additions, written, _ = additions_to(start, links[~is_grouped], language, is_open=True)
+        additions, written = merged([*start, *additions]), links[is_grouped | links.index.isin(written.index)]
+    write_terminology(original, additions, path, format, language, options)
+    if format == "solr":
+        written = written.loc[[has_words(row.term) and has_words(row.synonym) for row in written.itertuples()]]
+    return additions, written
 
 
 def _check_language(links: pd.DataFrame, original: Terminology, language: str) -> None:
@@ -88,95 +128,95 @@ def _check_language(links: pd.DataFrame, original: Terminology, language: str) -
 
 
 def _chosen(frame: pd.DataFrame, source: Source, options: ExportOptions) -> pd.DataFrame:
-    is_enrichment = {"concept", "candidate"} <= set(frame)
+    is_enrichment, language = {"concept", "candidate"} <= set(frame), options.language
     if not is_enrichment and "term" not in frame:
         raise InputError(
             f"Cannot export {source.label}: it is no result of synonyms, enrich or terms, and no decisions file. "
             f"Its columns are: {', '.join(map(str, frame.columns)) or 'none'}."
         )
-    links = as_links(frame, source)
     own = as_decisions(frame, source) if "decision" in frame else None
+    frame = frame if "score" in frame else frame[:0]  # a decisions file has no rows but its decisions
+    links = _as_links(frame, source)
     decisions = read_decisions(options.decisions) if options.decisions else None
-    if decisions is None and own is not None and ("score" not in frame or (len(own) and options.min_score is None)):
+    if decisions is not None and own is not None:
+        if ignored := int((decisions_for(own, decisions, language) != own["decision"]).sum()):
+            log.warning(
+                "Only %s counts. Decisions in %s that it lacks or changes: %d.",
+                options.decisions,
+                source.label,
+                ignored,
+            )
+    elif own is not None and ("score" not in frame or (len(own) and options.min_score is None)):
         decisions = own
+        _warn_of_relations(frame, own)
     if decisions is not None:
         if options.min_score is not None:
             log.warning(f"Decisions say what is written, so {option('min_score')} has no effect.")
-        return accepted_links(links if "score" in frame else links[:0], decisions, is_enrichment)
+        return _accepted(frame, decisions, language)
     if options.min_score is None or "score" not in frame:
         raise OptionError(
             f"Unreviewed results hold mistakes, so choose what to write: give {option('decisions')} from a review, "
             f"or {option('min_score')} for a table with a score column."
         )
-    trusted = above_score(links[links["relation"].isin(options.relations)], options.min_score, is_enrichment)
-    return trusted if own is None else trusted[decisions_for(trusted, own) != "reject"]
+    if own is not None:
+        links = links[(decisions_for(frame, own, language) != "reject").to_numpy()]
+    return _above_score(links[links["relation"].isin(options.relations)], options.min_score, is_enrichment)
 
 
-def as_links(frame: pd.DataFrame, source: Source | None = None) -> pd.DataFrame:
+def _warn_of_relations(frame: pd.DataFrame, own: pd.DataFrame) -> None:
+    """In a result of synonyms, accepting a row says that its words mean the same, whatever its relation says."""
+    if ranks_synonyms(frame) and frame.index.is_unique:
+        rows = text_columns(frame, ["term", "synonym", "relation"]).loc[own.index[own["relation"] == ""]]
+        for term, synonym, relation in (rows := rows[rows["relation"] != ""]).to_numpy()[:1]:
+            log.warning(
+                "Accepted rows of another relation are written as synonyms: %d. To keep a relation, type it as the "
+                "decision, such as %s for '%s' and '%s'.",
+                *(len(rows), relation, term, synonym),
+            )
+
+
+def _as_links(frame: pd.DataFrame, source: Source | None = None) -> pd.DataFrame:
     """A synonyms, terms or enrich result in one shape. A term alone is 'new'; an unlabelled pair is a 'synonym'."""
-    pairs = as_pairs(frame)
-    links = pairs.reindex(columns=LINK_COLUMNS).reset_index(drop=True)
-    scores = links.pop("score").replace("", None)
-    links = links.astype("str").fillna("")
-    if "relation" not in pairs:
-        links["relation"] = "synonym"
-    links["relation"] = links["relation"].str.lower().str.strip(" .")
+    links = text_columns(as_pairs(frame), _LINK_COLUMNS).reset_index(drop=True)
+    links["relation"] = links["relation"].str.lower().str.strip(" .") if "relation" in frame else "synonym"
     links.loc[(links["synonym"] == "") & (links["relation"] != "unused"), "relation"] = "new"
     # A spreadsheet in a European locale saves 0,75.
-    numbers = pd.to_numeric(scores.astype("str").str.replace(",", "."), errors="coerce")
+    scores = pd.to_numeric(links["score"].str.replace(",", "."), errors="coerce").astype(float)
     if source:  # it may have been edited
-        for row in links.index[numbers.isna() & scores.notna()][:1]:
-            raise source.error(f"the score '{scores[row]}' is no number. Mend it, or remove the row.", frame.index[row])
+        for row in links.index[scores.isna() & (links["score"] != "")][:1]:
+            problem = f"the score '{links['score'][row]}' is no number. Mend it, or remove the row."
+            raise source.error(problem, frame.index[row])
         for row in links.index[links["term"] == ""][:1]:
             raise source.error("the row has no term. Fill it in, or remove the row.", frame.index[row])
         for row in links.index[~links["relation"].isin(["", *RELATIONS, *ENRICH_RELATIONS])][:1]:
-            problem = f"the relation '{links['relation'][row]}' is unknown. Write one of {', '.join(ENRICH_RELATIONS)}."
+            problem = f"the relation '{links['relation'][row]}' is unknown. Write one of {', '.join(RELATIONS)} or new."
             raise source.error(problem, frame.index[row])
-    return links.assign(score=numbers.astype(float))[LINK_COLUMNS]
+    return links.assign(score=scores)
 
 
-def above_score(links: pd.DataFrame, min_score: float, is_enrichment: bool) -> pd.DataFrame:
+def _above_score(links: pd.DataFrame, min_score: float, is_enrichment: bool) -> pd.DataFrame:
     """A synonyms score says how alike two words are, so it is no reason to write any other relation."""
-    wanted = (*EQUIVALENTS, "new", *(("narrower", "related") if is_enrichment else ()))
-    links = links[links["relation"].isin(wanted)]
+    links = links[links["relation"].isin(_WRITTEN if is_enrichment else _LABELS)]
     if unscored := int(links["score"].isna().sum()):
         log.warning("Rows without a score are not written: there are %d.", unscored)
     return links[links["score"] >= min_score]
 
 
-def accepted_links(links: pd.DataFrame, decisions: pd.DataFrame, is_enrichment: bool) -> pd.DataFrame:
-    """The accepted rows of a result, and the accepted decisions of earlier reviews that it does not hold.
-
-    Accepting a row of `enrich` accepts its relation, as the decision states it. Accepting any other pair makes it
-    a pair of synonyms.
-    """
-    accepted = links[(decisions_for(links, decisions) == "accept") & (links["relation"] != "unused")]
-    standing = decisions[(decisions["decision"] == "accept") & (decisions_for(decisions, decisions) == "accept")]
-    earlier = as_links(standing)
-    if "relation" in decisions:
-        # The reviewer may have corrected the relation, or seen the pair as another relation or the other way round.
-        stated = set(_statements(earlier))
-        is_restated = _keys(accepted).isin(_keys(earlier[earlier["relation"] != ""]))
-        accepted = accepted[~is_restated | _statements(accepted).isin(stated)]
-    if not is_enrichment:
-        kept = accepted["relation"].isin([*EQUIVALENTS, "new"])
-        accepted = accepted.assign(relation=accepted["relation"].where(kept, "synonym"))
-    is_held = _keys(earlier).isin(_keys(accepted))
-    earlier = earlier[~is_held & (earlier["relation"] != "unused")]
-    if is_enrichment and "relation" not in decisions:
+def _accepted(frame: pd.DataFrame, decisions: pd.DataFrame, language: str) -> pd.DataFrame:
+    """The accepted rows of a result, in the reviewer's relations, and the accepted decisions that it does not hold."""
+    marked = with_decisions(frame, decisions, language)
+    rows = _as_links(marked.assign(relation=marked["accepted_as"])[marked["decision"] == "accept"])
+    in_force = standing(decisions, language)
+    others = _as_links(in_force[in_force["decision"] == "accept"])
+    keys, other_keys = decision_keys(rows, language), decision_keys(others, language)
+    held = {(key.spelling, pos) for key in keys.itertuples() for pos in (key.pos, "")}
+    others = others.loc[[(key.spelling, key.pos) not in held for key in other_keys.itertuples()]]
+    if "candidate" in frame and (decisions["relation"] == "").all():
         # Such a pair may have been accepted as merely related, and must not become a synonym by default.
-        if unplaced := int((earlier["synonym"] != "").sum()):
+        is_pair = others["synonym"] != ""
+        if unplaced := int((is_pair & ~other_keys["pair"][others.index].isin(keys["pair"])).sum()):
             log.warning("%d accepted pairs are not proposed here. To write them, add a relation column.", unplaced)
-        earlier = earlier[earlier["synonym"] == ""]
-    else:
-        earlier = earlier.assign(relation=earlier["relation"].replace("", "synonym"))
-    chosen = pd.concat([accepted, earlier], ignore_index=True)
-    return chosen[~chosen.assign(term=_keys(chosen)).duplicated(["term", "pos", "concept_id"])]
-
-
-def _statements(links: pd.DataFrame) -> pd.Series:
-    return _keys(links) + "\t" + links["relation"] + "\t" + pair_keys(links["term"], links["term"])
-
-
-def _keys(links: pd.DataFrame) -> pd.Series:
-    return pair_keys(links["term"], links["synonym"])
+        others = others[~is_pair]
+    is_unnamed = others["relation"].isin(["", "new"]) & (others["synonym"] != "")
+    rows = rows[~keys[["spelling", "pos"]].assign(concept=rows["concept_id"]).duplicated()]
+    return pd.concat([rows, others.assign(relation=others["relation"].mask(is_unnamed, "synonym"))], ignore_index=True)

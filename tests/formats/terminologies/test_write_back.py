@@ -95,7 +95,7 @@ def test_a_glossary_keeps_its_layout(tmp_path):
     with write_back(save(tmp_path, "wide.csv")).open(encoding="utf-8") as file:
         rows = list(csv.reader(file, delimiter=";"))
     assert rows[0][0] == "Fuels"
-    assert rows[1:3] == [[*WIDE[0], "Related", "Broader"], ["T1", "oil", "crude; =petroleum", *WIDE[1][3:], "gas", ""]]
+    assert rows[2:4] == [[*WIDE[0], "Related", "Broader"], ["T1", "oil", "crude; =petroleum", *WIDE[1][3:], "gas", ""]]
     book = openpyxl.load_workbook(write_back(save(tmp_path, "book.xlsx")))
     assert (book.active["A1"].value, book["Terms"]["C3"].font.bold) == ("=1+1", True)
     assert book["Terms"]["D4"].value == "crude; =petroleum"
@@ -115,7 +115,10 @@ def test_tbx_keeps_its_version_and_comments(tmp_path):
 
 def test_solr_rules_and_word_lists_grow_in_place(tmp_path):
     (tmp_path / "a.txt").write_text("# fuels\ncrude => oil\ngas,  methane\n")
-    assert write_back(tmp_path / "a.txt").read_text() == "# fuels\ncrude, =petroleum => oil\ngas,  methane\n"
+    assert (
+        write_back(tmp_path / "a.txt").read_text()
+        == "# fuels\ncrude => oil, =petroleum\ngas,  methane\noil, =petroleum\n"
+    )
     (tmp_path / "a.txt").write_text("oil\ngas\n1,2-diol")
     assert write_back(tmp_path / "a.txt").read_text() == "oil\ngas\n1,2-diol\n=petroleum\ntariff\nheavy oil\n"
 

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from textmine.errors import OptionError
+from textmine.errors import InputError, OptionError, option
 from textmine.formats.source import Source
-from textmine.formats.terminologies import solr
+from textmine.formats.terminologies import obo, solr
 from textmine.formats.terminologies.concepts import Concept, Label, make_id, merged
 from textmine.formats.terminologies.glossary import check_languages, glossary_concepts, open_glossary
 from textmine.formats.text import read_text
+from textmine.options.export import WritingOptions
 from textmine.runtime.files import atomic_file
+from textmine.runtime.progress import log
 
 _FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".csv", ".tsv", ".xlsx"], "glossary"),
@@ -18,12 +20,17 @@ _FORMAT_OF_SUFFIX = {
     **dict.fromkeys([".txt", ".solr"], "solr"),
     ".tbx": "tbx",
 }
+_UNREAD = (".xls", ".ods", ".docx", ".pdf", ".json", ".jsonl", ".jsonld", ".parquet", ".owx", ".ofn", ".omn")
+
+
+class NoEntriesError(InputError):
+    """There is nothing to write, and the format allows no file without entries."""
 
 
 @dataclass(frozen=True)
 class Terminology:
     concepts: list[Concept]
-    format: str = ""  # glossary, list, skos, solr or tbx; empty if it came from no file
+    format: str = ""  # glossary, list, obo, owl, skos, solr or tbx; empty if it came from no file
     path: Path = Path()
 
 
@@ -31,28 +38,32 @@ def read_terminology(path: str | Path, language: str = "") -> Terminology:
     """`language` is the one that labels without a language will be taken for."""
     path = Path(path).expanduser()
     source, suffix = Source.of(path), path.suffix.lower()
-    format = _FORMAT_OF_SUFFIX.get(suffix, "solr")
-    if suffix in (".xls", ".ods", ".docx", ".pdf", ".json", ".jsonl", ".jsonld", ".parquet"):
+    format = "obo" if suffix == ".obo" else _FORMAT_OF_SUFFIX.get(suffix, "solr")
+    if suffix in _UNREAD:
         raise source.error(
-            f"a terminology cannot be a {suffix} file. Save it as xlsx, csv, txt, TBX, Turtle or RDF/XML."
+            f"a terminology cannot be a {suffix} file. Save it as xlsx, csv, txt, TBX, OBO, Turtle or RDF/XML."
         )
     if suffix == ".xml":
         from textmine.formats.safe_xml import local_name, parse_xml
 
-        format = "skos" if local_name(parse_xml(source)) == "RDF" else "tbx"
+        format = "skos" if local_name(parse_xml(source)) in ("RDF", "Ontology") else "tbx"
     if format == "glossary":
-        glossary = open_glossary(path)
+        glossary, omissions = open_glossary(path)
         check_languages(source, glossary, language)
-        concepts = glossary_concepts(glossary)
+        if omissions:
+            log.warning("Left out sheets without terms: %s (%s).", path, ", ".join(omissions))
+        concepts = glossary_concepts(source, glossary, language)
     elif format == "skos":
-        from textmine.formats.terminologies.skos import read_skos
+        from textmine.formats.terminologies.rdf import read_rdf
 
-        concepts = read_skos(path)
+        format, concepts = read_rdf(path)
     elif format == "tbx":
         from textmine.formats.terminologies.tbx import read_tbx
 
         concepts = read_tbx(path)
-    elif solr.looks_like_solr(text := read_list_text(path)) or suffix == ".solr":
+    elif format == "obo" or re.search(r"^\[Term\]\s*\nid:", text := read_list_text(path), re.MULTILINE):
+        format, concepts = "obo", obo.read_obo(path)
+    elif suffix == ".solr" or solr.looks_like_solr(text):
         concepts = solr.read_solr(source, text)
     else:
         format = "list"
@@ -75,9 +86,13 @@ def list_entries(text: str) -> list[str]:
     return [line for line in lines if line and not line.startswith("# ")]
 
 
-def output_format(path: Path, original: Terminology) -> str:
-    """The format that a file's name asks for."""
+def output_format(path: Path, original: Terminology, asked: str | None = None) -> str:
+    """The format that is asked for by name, or else by the file's extension."""
     suffix = path.suffix.lower()
+    if asked in ("csv", "xlsx") and suffix != f".{asked}":
+        raise OptionError(f"With {option('to')} {asked}, the name {path} must end in .{asked}.")
+    if asked and asked not in ("csv", "xlsx"):
+        return asked
     if original.format and suffix == original.path.suffix.lower():
         return original.format
     if suffix not in _FORMAT_OF_SUFFIX:
@@ -89,33 +104,78 @@ def output_format(path: Path, original: Terminology) -> str:
 
 
 def write_terminology(
-    original: Terminology, additions: list[Concept], path: Path, *, format: str, language: str, base_uri: str
+    original: Terminology, additions: list[Concept], path: Path, format: str, language: str, options: WritingOptions
 ) -> None:
     """Write a terminology with additions. In its own format the original is extended, so that all of it stays."""
     by_id = {concept.id: concept for concept in merged([*original.concepts, *additions])}
-    suffix = path.suffix.lower()
-    extended = original.path if format == original.format else None
-    additions = additions if extended else list(by_id.values())
-    if format == "glossary":
-        from textmine.formats.tables.results import write_table
-        from textmine.formats.terminologies.glossary_writing import extended_glossary, glossary_frame
-
-        if suffix != original.path.suffix.lower():
-            write_table(glossary_frame(list(by_id.values()), language), path)
-            return
-        content = extended_glossary(original.path, additions, by_id, language, suffix)
-    elif format == "skos":
-        from textmine.formats.terminologies.skos import skos_bytes
-
-        content = skos_bytes(extended, additions, by_id, suffix, language, base_uri)
-    elif format == "tbx":
-        from textmine.formats.terminologies.tbx import tbx_bytes
-
-        content = tbx_bytes(extended, additions, by_id, language)
-    elif format == "solr":
-        content = solr.solr_text(extended, additions, language).encode()
+    if _is_extended(original, format, path):
+        content = _extended(original, additions, by_id, path, language, options)
     else:
-        entries = dict.fromkeys(label.text for concept in additions for label in concept.labels)
-        content = "".join(f"{line}\n" for line in [read_text(original.path).rstrip("\n"), *entries]).encode()
+        if unnamed := [key for key, concept in by_id.items() if not concept.labels]:
+            log.warning("Entries without a term, such as %s, are not written: %d.", unnamed[0], len(unnamed))
+        concepts = [concept for concept in by_id.values() if concept.labels]
+        if format == "glossary":
+            from textmine.formats.tables.results import write_table
+            from textmine.formats.terminologies.glossary_writing import glossary_frame
+
+            write_table(glossary_frame(concepts, language), path)
+            return
+        content = _new(concepts, format, path, language, options, original.path.stem)
     with atomic_file(path) as draft:
         draft.write_bytes(content)
+
+
+def _is_extended(original: Terminology, format: str, path: Path) -> bool:
+    if (original.format, format) == ("tbx", "tbx2"):
+        from textmine.formats.terminologies.tbx import tbx_version
+
+        return tbx_version(original.path) == 2
+    return format == original.format and (format != "glossary" or path.suffix.lower() == original.path.suffix.lower())
+
+
+def _new(concepts: list[Concept], format: str, path: Path, language: str, options: WritingOptions, name: str) -> bytes:
+    by_id = {concept.id: concept for concept in concepts}
+    if format == "solr":
+        return solr.solr_text(None, concepts, by_id, language).encode()
+    if all(format == "skos" and concept.is_obsolete for concept in concepts):
+        raise NoEntriesError(
+            f"There is no entry to write, and {format.upper()} allows no file without one, so {path} is not written. "
+            f"Accept some rows, or lower {option('min_score')}."
+        )
+    if format == "skos":
+        from textmine.formats.terminologies.skos import SkosWriter
+
+        writer = SkosWriter(by_id, options.base_uri, path.suffix.lower())
+        return writer.new_scheme(language, options.scheme_title or name or "Terminology", options.scheme_license)
+    from textmine.formats.terminologies.tbx import tbx_bytes
+
+    return tbx_bytes(None, concepts, by_id, language, 2 if format == "tbx2" else 3)
+
+
+def _extended(
+    original: Terminology,
+    additions: list[Concept],
+    by_id: dict[str, Concept],
+    path: Path,
+    language: str,
+    options: WritingOptions,
+) -> bytes:
+    if original.format == "glossary":
+        from textmine.formats.terminologies.glossary_writing import extended_glossary
+
+        return extended_glossary(original.path, additions, by_id, language)
+    if original.format == "tbx":
+        from textmine.formats.terminologies.tbx import tbx_bytes
+
+        return tbx_bytes(original.path, additions, by_id, language)
+    if original.format in ("skos", "owl"):
+        from textmine.formats.terminologies.skos import SkosWriter
+
+        writer = SkosWriter(by_id, options.base_uri, path.suffix.lower())
+        extend = writer.extended_ontology if original.format == "owl" else writer.extended_thesaurus
+        return extend(original.path, additions)
+    if original.format == "list":
+        entries = dict.fromkeys(label.text for concept in additions for label in concept.labels)
+        return "".join(f"{line}\n" for line in [read_text(original.path).rstrip("\n"), *entries]).encode()
+    write = obo.obo_text if original.format == "obo" else solr.solr_text
+    return write(original.path, additions, by_id, language).encode()

@@ -3,38 +3,36 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from math import isclose
 from pathlib import Path
-from typing import cast, get_args
+from typing import NamedTuple, cast, get_args
 
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import ITEM_SEPARATOR, split_items
 from textmine.formats.tables.grid import Row, column_key, grids, header_position, split_header
 from textmine.formats.terminologies.concepts import (
+    FLAG_VALUES,
+    STATUS_NAMES,
     Concept,
     Field,
     Label,
     LabelKind,
+    kind_of_status,
+    kind_of_statuses,
     make_id,
     merged,
-    primary_language,
     universal_tag,
 )
+from textmine.formats.terminologies.language_tags import language_tag, primary_language, well_formed
+from textmine.languages import language_of
+from textmine.languages.folding import Fold, Folding
+from textmine.runtime.progress import log
 
-_LANGUAGES = dict(
-    re.findall(
-        r"(\w+):(\w+)",
-        "arabic:ar bulgarian:bg catalan:ca chinese:zh croatian:hr czech:cs danish:da dutch:nl english:en estonian:et "
-        "finnish:fi french:fr german:de greek:el hebrew:he hindi:hi hungarian:hu irish:ga italian:it japanese:ja "
-        "korean:ko latin:la latvian:lv lithuanian:lt maltese:mt norwegian:nb persian:fa polish:pl portuguese:pt "
-        "romanian:ro russian:ru serbian:sr slovak:sk slovenian:sl spanish:es swedish:sv thai:th turkish:tr "
-        "ukrainian:uk vietnamese:vi deutsch:de englisch:en français:fr español:es italiano:it nederlands:nl",
-    )
-)
 _ROLES = {
     "id": r"((concept|entry|term) ?)?(id|identifier|uri|iri)",
     "language": r"lang|language( code)?|locale",
     "pos": r"pos|part ?of ?speech|word class",
-    "status": r"(term |usage |administrative ?)?status",
+    "status": STATUS_NAMES,
     "concept": r"concept( name)?",
     "preferred": r"((preferred|pref|main|source|head|glossary) ?)?(term|label|word|phrase)s?|preferred( name)?|keyword"
     r"|benennung|begriff|terme",
@@ -43,7 +41,7 @@ _ROLES = {
     r"|also known as|aka|used? for|synonyme?s?",
     "variant": r"(spelling )?variants?",
     "abbreviation": r"abbreviations?|acronyms?|abbr|short forms?|abkürzung(en)?|abréviations?",
-    "hidden": r"(hidden|deprecated|forbidden) ?(label|term)s?",
+    "hidden": r"hidden ?(label|term)s?|(deprecated|forbidden|obsolete)( ?(label|term|synonym)s?)?|do not use",
     "broader": r"broader( (term|concept)s?)?|parent",
     "narrower": r"narrower( (term|concept)s?)?",
     "related": r"related( (term|concept)s?)?|see also",
@@ -53,6 +51,13 @@ HEADER_KEYS = frozenset(
     {"id", "concept id", "concept", "term", "terms", "preferred term", "preflabel", "label", "phrase", "word"}
     | {"synonym", "synonyms", "variant", "variants", "definition", "english", "en", "benennung", "begriff", "terme"}
 )
+_TRANSLATED = ("definition", "note", "notes", "example", "context", "source", "comment", "comments", "description")
+_TOTAL = re.compile(
+    r"(grand |sub)?totals?|sum|count|summe|gesamt(ergebnis)?|ergebnis|somme|totaal|totale", re.IGNORECASE
+)
+_NAMED = 10  # links in a warning
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_NO_TERMS = "no column is named term, concept or after a language. Rename one."
 _LINKS = ("broader", "narrower", "related")
 _SEPARATORS = {"|": r"\s*\|\s*", ";": r"\s*;\s*", "\n": r"\s*\n\s*", ",": r"\s*(?:(?<!\d),|,(?!\d))\s*"}
 
@@ -65,19 +70,6 @@ class Column:
     language: str
 
 
-def language_tag(name: str) -> str:
-    """The tag for a language's name or code, or an empty string.
-
-    >>> [language_tag(name) for name in ("German", "EN_us", "notes")]
-    ['de', 'en-US', '']
-    """
-    first, *rest = column_key(name).split() or [""]
-    code = _LANGUAGES.get(first, first if first in _LANGUAGES.values() else "")
-    if code and len(rest) == 1 and len(rest[0]) == 2:
-        return f"{code}-{rest[0].upper()}"
-    return "" if rest else code
-
-
 def describe_column(place: int, header: str) -> Column:
     """A language may stand before or after the name, or alone for the terms in that language.
 
@@ -87,10 +79,18 @@ def describe_column(place: int, header: str) -> Column:
     words = column_key(header.replace("(s)", "s")).split()
     if language := language_tag(header):
         return Column(place, "preferred", "term", language)
-    cuts = [(words[:-size], words[-size:]) for size in (2, 1)] + [(words[size:], words[:size]) for size in (2, 1)]
-    for rest, tail in cuts:
-        name, language = " ".join(rest), language_tag(" ".join(tail))
-        if language and (_role(name) != "field" or name in ("definition", "note", "notes", "example", "context")):
+    sizes = range(len(words) - 1, 0, -1)
+    cuts = [(words[:-size], words[-size:]) for size in sizes] + [(words[size:], words[:size]) for size in sizes]
+    named = [(" ".join(rest), language_tag(" ".join(tail))) for rest, tail in cuts]
+    if tagged := re.fullmatch(
+        r"(.+) \(([a-z]{2}(-\w+)*|[a-z]{3}(-\w+)+|x(-\w+)+)\)", header.strip()
+    ):  # any tag will do
+        named.append((column_key(tagged[1]), tagged[2]))
+    if (variety := re.fullmatch(r"(\w+) \(([A-Z][\w ]+)\)", header.strip())) and language_tag(variety[1]):
+        is_place = _role(column_key(variety[2])) == "field" and column_key(variety[2]) not in _TRANSLATED
+        named += [("term", well_formed(header))] * is_place
+    for name, language in named:
+        if language and (_role(name) != "field" or name in _TRANSLATED):
             return Column(place, _role(name), name, language)
     return Column(place, _role(" ".join(words)), header, "")
 
@@ -112,6 +112,7 @@ class Glossary:
     header: list[str]
     rows: list[Row]
     columns: list[Column]
+    totals_row: int = 0
 
     def having(self, *roles: str) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -140,20 +141,17 @@ class Glossary:
         return ids
 
 
-def open_glossary(path: Path) -> Glossary:
+def open_glossary(path: Path) -> tuple[Glossary, list[str]]:
     source = Source.of(path)
     glossaries = [_glossary(source, sheet, rows) for sheet, rows in grids(path, HEADER_KEYS)]
     usable = [glossary for glossary in glossaries if glossary.having("preferred", "concept")]
     if not usable:
-        found = ", ".join(glossaries[0].header) if glossaries else "none"
-        raise source.error(
-            f"no column is named term, concept or after a language. Rename one. The columns are: {found}."
-        )
+        raise source.error(f"{_NO_TERMS} The columns are: {', '.join(glossaries[0].header) if glossaries else 'none'}.")
     usable = [glossary for glossary in usable if glossary.header_row] or usable
     if len(usable) > 1:
         names = ", ".join(glossary.sheet for glossary in usable)
         raise source.error(f"several sheets hold terms ({names}). Put them on one, or hide the others.")
-    return usable[0]
+    return usable[0], [glossary.sheet for glossary in glossaries if glossary is not usable[0]]
 
 
 def check_languages(source: Source, glossary: Glossary, language: str) -> None:
@@ -191,7 +189,14 @@ def _glossary(source: Source, sheet: str, rows: list[Row]) -> Glossary:
     if len(header) == 1 and column_key(header[0]) not in HEADER_KEYS:
         entries = [(number, [cells[0].strip()]) for number, cells in rows]
         return Glossary(sheet, [], 0, ["term"], entries, [describe_column(0, "term")])
+    totals_row = next((row[0] for place, row in enumerate(stripped) if _is_totals(row[1], stripped, place)), 0)
+    stripped = [row for row in stripped if row[0] != totals_row]
     columns = _with_languages([describe_column(place, name) for place, name in enumerate(header)])
+    for column in columns:  # a column such as Forbidden may hold yes and no, and not terms
+        if column.role in ("hidden", "preferred") and kind_of_status(column.name, "yes"):
+            values = {cells[column.place].lower() for _, cells in stripped} - {""}
+            if values and values <= FLAG_VALUES:
+                columns[column.place] = replace(column, role="status")
     has_terms = any(column.role in ("preferred", "concept") for column in columns)
     columns = [
         replace(column, role="field" if has_terms else "preferred") if column.role == "name" else column
@@ -205,39 +210,82 @@ def _glossary(source: Source, sheet: str, rows: list[Row]) -> Glossary:
             columns[place] = replace(columns[place], role="id")
     for extra in [column for column in columns if column.role == "id"][1:]:
         columns[extra.place] = replace(extra, role="field")
-    return Glossary(sheet, rows[:position], rows[position][0], rows[position][1], stripped, columns)
+    return Glossary(sheet, rows[:position], rows[position][0], rows[position][1], stripped, columns, totals_row)
 
 
-def glossary_concepts(glossary: Glossary) -> list[Concept]:
+def _is_totals(cells: list[str], rows: list[Row], place: int) -> bool:
+    """Whether a row is named like totals, and else holds numbers, of which one sums or counts the cells above it."""
+    name, *numbers = [(column, cell) for column, cell in enumerate(cells) if cell] or [(0, "")]
+    if not _TOTAL.fullmatch(name[1].rstrip(":")) or not all(_NUMBER.fullmatch(cell) for _, cell in numbers):
+        return False
+    for column, cell in numbers:
+        above = [row[column] for _, row in rows[:place] if row[column]]
+        total = sum(float(each.replace(",", ".")) for each in above if _NUMBER.fullmatch(each))
+        if len(above) > 1 and any(isclose(float(cell.replace(",", ".")), each) for each in (total, len(above))):
+            return True
+    return False
+
+
+def glossary_concepts(source: Source, glossary: Glossary, language: str) -> list[Concept]:
+    """A row without a term is no concept, and a link that names no entry is kept as a field. Both get a warning."""
     separators = {column.place: glossary.separator(column) for column in glossary.columns}
-    concepts, links = [], []
-    for concept_id, (_, cells) in zip(glossary.ids(), glossary.rows, strict=True):
-        concept = Concept(concept_id)
-        row_language = glossary.language(cells)
-        pos = universal_tag(glossary.cell(cells, "pos"))
-        for column in sorted(glossary.columns, key=lambda column: column.role != "concept"):
-            text, language = cells[column.place], column.language or row_language
-            if column.role in ("preferred", "concept"):
-                kind = _kind_of_term(glossary.cell(cells, "status"))
-                concept.labels += [Label(" ".join(text.split()), language, kind, pos)] if text else []
-            elif column.role in get_args(LabelKind):
-                kind = cast(LabelKind, column.role)
-                concept.labels += [
-                    Label(each, language, kind, pos) for each in _entries(text, separators[column.place])
-                ]
-            elif column.role in _LINKS:
-                links += [(concept, column, each) for each in _entries(text, separators[column.place])]
-            elif text and column.role not in ("id", "language"):
-                concept.fields.append(Field(column.name, text, language))
-        concepts.append(concept)
-    _resolve(links, concepts)
-    return merged(concepts)
+    rows = [
+        _read_row(glossary, concept_id, cells, separators)
+        for concept_id, (_, cells) in zip(glossary.ids(), glossary.rows, strict=True)
+    ]
+    # Of several terms that might be the preferred one, that which the glossary calls so comes first.
+    ordered = sorted(rows, key=lambda row: not row.is_preferred)
+    concepts = merged([*(Concept(row.concept.id) for row in rows), *(row.concept for row in ordered)])
+    by_id = {concept.id: concept for concept in concepts if concept.labels}
+    numbered = [(number, row) for (number, _), row in zip(glossary.rows, rows, strict=True)]
+    if empty := [str(number) for number, row in numbered if row.concept.id not in by_id]:
+        log.warning("Left out rows without a term: %s (%s).", source.label, ", ".join(empty[:_NAMED]))
+    links = [
+        (number, by_id[row.concept.id], *link)
+        for number, row in numbered
+        if row.concept.id in by_id
+        for link in row.links
+    ]
+    if lost := _resolve(links, list(by_id.values()), language):
+        log.warning(
+            "In %s, links that name no other entry are kept only as notes: %s%s. Correct them, or add those entries.",
+            *(source.label, ", ".join(lost[:_NAMED]), f" and {len(lost) - _NAMED:,} more" * (len(lost) > _NAMED)),
+        )
+    return merged(by_id.values())
 
 
-def _kind_of_term(status: str) -> LabelKind:
-    if re.match("deprecated|superseded|forbidden|obsolete", status, re.IGNORECASE):
-        return "hidden"
-    return "synonym" if re.match("admitted|synonym|alt", status, re.IGNORECASE) else "preferred"
+class _Row(NamedTuple):
+    concept: Concept
+    links: list[tuple[Column, str]]
+    is_preferred: bool  # by its status
+
+
+def _read_row(glossary: Glossary, concept_id: str, cells: list[str], separators: dict[int, str]) -> _Row:
+    concept, links = Concept(concept_id), []
+    row_language, pos = glossary.language(cells), universal_tag(glossary.cell(cells, "pos"))
+    statuses = [(column, Field(column.name, cells[column.place])) for column in glossary.having("status")]
+    term_role = "preferred" if glossary.having("preferred") else "concept"
+    for column in sorted(glossary.columns, key=lambda column: column.role != "concept"):
+        text, language = cells[column.place], column.language or row_language
+        if not text or column.role in ("id", "language", "status"):
+            continue
+        if column.role in ("preferred", "concept"):
+            said = tuple(
+                status
+                for where, status in statuses
+                if status.text and column.role == term_role and where.language in ("", language)
+            )
+            concept.labels.append(
+                Label(" ".join(text.split()), language, kind_of_statuses(said) or "preferred", pos, said)
+            )
+        elif column.role in get_args(LabelKind):
+            kind = cast(LabelKind, column.role)
+            concept.labels += [Label(each, language, kind, pos) for each in _entries(text, separators[column.place])]
+        elif column.role in _LINKS:
+            links += [(column, each) for each in _entries(text, separators[column.place])]
+        else:
+            concept.fields.append(Field(column.name, text, language))
+    return _Row(concept, links, kind_of_statuses(status for _, status in statuses) == "preferred")
 
 
 def _entries(cell: str, separator: str) -> list[str]:
@@ -247,17 +295,28 @@ def _entries(cell: str, separator: str) -> list[str]:
     return [" ".join(entry.split()) for entry in re.split(marks, cell) if entry.strip()]
 
 
-def _resolve(links: list[tuple[Concept, Column, str]], concepts: list[Concept]) -> None:
-    """A link names an id or a term. One that names neither stays as a field."""
-    named = defaultdict(list)
-    for concept in concepts:
-        for name in (concept.id, *(label.text for label in concept.labels)):
-            named[name.casefold()].append(concept)
-    for concept, column, name in links:
-        other = next((each for each in named[name.casefold()] if each.id != concept.id), None)
+def _resolve(links: list[tuple[int, Concept, Column, str]], concepts: list[Concept], language: str) -> list[str]:
+    """A link names an id, a preferred term or any label, maybe in another spelling. Gives those that name none."""
+    if not links:
+        return []
+    labels = sorted(((label, concept) for concept in concepts for label in concept.labels), key=lambda own: own[0].rank)
+    names = [*((concept.id, concept) for concept in concepts), *((label.text, concept) for label, concept in labels)]
+    targets: list[Concept | None] = [None] * len(links)
+    for levels in (Fold.CASE, Fold.TERM):
+        if None not in targets:
+            break
+        folding, named = Folding(language_of(language or None)), defaultdict(list)
+        for key, (_, concept) in zip(folding.texts((name for name, _ in names), levels), names, strict=True):
+            named[key].append(concept)
+        for place, key in enumerate(folding.texts((name for *_, name in links), levels)):
+            targets[place] = targets[place] or next((each for each in named[key] if each is not links[place][1]), None)
+    lost = []
+    for (number, concept, column, name), other in zip(links, targets, strict=True):
         if other is None:
             concept.fields.append(Field(column.name, name, column.language))
+            lost.append(f"{column.role} '{name}' in row {number}")
         elif column.role == "narrower":
             other.broader.append(concept.id)
         else:
             getattr(concept, column.role).append(other.id)
+    return lost

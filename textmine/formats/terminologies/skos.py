@@ -1,110 +1,164 @@
-"""SKOS, in Turtle, N-Triples or RDF/XML."""
+"""Writing SKOS that SkoHub's shapes accept, and adding to a thesaurus or an OWL ontology."""
 
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from lxml import etree
-from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, VANN, Graph, Literal, URIRef
 
 from textmine.formats.safe_xml import XML_LANG, parse_xml, xml_bytes
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import column_key
-from textmine.formats.terminologies.concepts import Concept, Field, Label, LabelKind, in_one_hierarchy, xml_safe
-from textmine.formats.text import text_pieces, whole_text
+from textmine.formats.terminologies.concepts import Concept, Label, ancestors, in_one_hierarchy, xml_safe
+from textmine.formats.terminologies.language_tags import well_formed
+from textmine.formats.terminologies.rdf import OBO_IN_OWL, SYNTAX_OF_SUFFIX, is_xml, parse_rdf
+from textmine.formats.text import whole_text
 
-_SYNTAX_OF_SUFFIX = {".rdf": "xml", ".xml": "xml", ".owl": "xml", ".nt": "nt"}
-_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
-_LABEL_KINDS: dict[str, LabelKind] = {"prefLabel": "preferred", "altLabel": "synonym", "hiddenLabel": "hidden"}
 _FIELD_PROPERTIES = {
     "definition": SKOS.definition,
     "example": SKOS.example,
     "context": SKOS.example,
     "notation": SKOS.notation,
-    "note": SKOS.note,
-    "notes": SKOS.note,
     "scope note": SKOS.scopeNote,
     "scopenote": SKOS.scopeNote,
 }
-_STRUCTURE = {RDF.type, SKOS.broader, SKOS.narrower, SKOS.related, SKOS.inScheme, SKOS.topConceptOf}
+_LABEL_PROPERTIES = {"preferred": SKOS.prefLabel, "hidden": SKOS.hiddenLabel}
 _URI = re.compile(r"(https?|urn|file|tag):[^\s<>\"{}|\\^`]+")
 _RDF_ROOT = f"{{{RDF}}}RDF"
+Triple = tuple[Any, Any, Any]
 
 
-def read_skos(path: Path) -> list[Concept]:
-    graph = _parse(path)
-    labelled = {
-        *graph.subjects(SKOS.prefLabel),
-        *graph.subjects(_XL.prefLabel),
-        *graph.subjects(RDF.type, SKOS.Concept),
-    }
-    containers = (SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
-    nodes = labelled - {node for kind in containers for node in graph.subjects(RDF.type, kind)}
-    return [_concept(graph, node) for node in sorted(node for node in nodes if isinstance(node, URIRef))]
+@dataclass(frozen=True)
+class SkosWriter:
+    by_id: dict[str, Concept]  # all concepts, with what is added to them
+    base_uri: str
+    suffix: str
+
+    def new_scheme(self, language: str, title: str, license: str | None) -> bytes:
+        """A concept whose labels are all hidden can have no preferred one, so it is written as deprecated instead."""
+        graph, scheme = _new_graph(), URIRef(f"{self.base_uri}scheme")
+        graph += [
+            (scheme, RDF.type, SKOS.ConceptScheme),
+            (scheme, DCTERMS.title, _literal(title, language)),
+            (scheme, DCTERMS.description, _literal("Written by textmine", "en")),
+            (scheme, VANN.preferredNamespaceUri, Literal(self.base_uri)),
+            *([(scheme, DCTERMS.license, URIRef(license))] if license else []),
+        ]
+        current = {key: concept for key, concept in self.by_id.items() if not concept.is_obsolete}
+        for concept in self.by_id.values():
+            node = self._node(concept.id)
+            if concept.id in current:
+                # In a cycle of parents, each is at the top.
+                above = ancestors(concept.id, current) & current.keys()
+                is_top = not above or (concept.id in above and all(concept.id in ancestors(a, current) for a in above))
+                graph += _membership(node, scheme, is_top)
+            else:
+                graph.add((node, OWL.deprecated, Literal(True)))
+            graph += self._labels(node, concept.by_language(language), needs_preferred=True)
+            graph += self._fields(node, concept, language)
+            graph += self._links(concept, current, language)
+        return self._serialized(graph)
+
+    def extended_thesaurus(self, path: Path, additions: list[Concept]) -> bytes:
+        original, added = parse_rdf(path), _new_graph()
+        schemes = list(original.subjects(RDF.type, SKOS.ConceptScheme))
+        has_tops = (None, SKOS.hasTopConcept, None) in original or (None, SKOS.topConceptOf, None) in original
+        for concept in additions:
+            node = self._node(concept.id)
+            if (node, None, None) not in original:
+                added.add((node, RDF.type, SKOS.Concept))
+                if len(schemes) == 1:
+                    added += _membership(node, schemes[0], is_top=has_tops and not concept.broader)
+            added += self._labels(node, concept.by_language(""), needs_preferred=False)
+            added += self._links(concept, self.by_id, "")
+        return self._appended(path, original, added)
+
+    def extended_ontology(self, path: Path, additions: list[Concept]) -> bytes:
+        original, added = parse_rdf(path), _new_graph()
+        is_obo = (None, OBO_IN_OWL.hasExactSynonym, None) in original
+        synonym = OBO_IN_OWL.hasExactSynonym if is_obo else SKOS.altLabel
+        for concept in additions:
+            node = self._node(concept.id)
+            if (node, None, None) not in original:
+                added.add((node, RDF.type, OWL.Class))
+            for label in concept.labels:
+                predicate = {"preferred": RDFS.label, "hidden": SKOS.hiddenLabel}.get(label.kind, synonym)
+                added.add((node, predicate, _literal(label.text, label.language)))
+            added += [(node, RDFS.subClassOf, self._node(parent)) for parent in concept.broader]
+            added += [(node, SKOS.related, self._node(other)) for other in concept.related]
+        for predicate in sorted(set(added.predicates()) & {SKOS.altLabel, SKOS.hiddenLabel, SKOS.related}):
+            added.add((predicate, RDF.type, OWL.AnnotationProperty))  # OWL 2 DL wants each one declared
+        return self._appended(path, original, added)
+
+    def _appended(self, path: Path, original: Graph, added: Graph) -> bytes:
+        """The original with new statements after it. In the same syntax, its order and comments stay too."""
+        source, is_same = Source.of(path), self.suffix == path.suffix.lower()
+        syntax = SYNTAX_OF_SUFFIX.get(self.suffix, "turtle")
+        if is_xml(path) and (syntax == "xml" or is_same) and (root := parse_xml(source)).tag == _RDF_ROOT:
+            for description in list(etree.parse(io.BytesIO(_relative(self._serialized(added, "xml"), path))).getroot()):
+                if XML_LANG in root.attrib:
+                    description.set(XML_LANG, "")
+                root.append(description)
+            return xml_bytes(root)
+        if not is_xml(path) and (syntax == "turtle" or is_same):
+            statements = self._serialized(added, "nt" if syntax == "nt" else "turtle")
+            return f"{whole_text(source).rstrip()}\n\n".encode() + _relative(statements, path)
+        whole = _new_graph()
+        whole += sorted([*original, *added], key=str)
+        return self._serialized(whole)
+
+    def _serialized(self, graph: Graph, syntax: str = "") -> bytes:
+        return graph.serialize(format=syntax or SYNTAX_OF_SUFFIX.get(self.suffix, "turtle"), encoding="utf-8")
+
+    def _node(self, concept_id: str) -> URIRef:
+        return URIRef(concept_id if _URI.fullmatch(concept_id) else self.base_uri + quote(concept_id, safe=""))
+
+    @staticmethod
+    def _labels(node: URIRef, by_language: dict[str, list[Label]], needs_preferred: bool) -> Iterator[Triple]:
+        for tag, (first, *others) in by_language.items():
+            if needs_preferred and first.kind != "hidden":
+                first = replace(first, kind="preferred")
+            for label in (first, *others):
+                yield node, _LABEL_PROPERTIES.get(label.kind, SKOS.altLabel), _literal(label.text, tag)
+                for note in label.notes:
+                    yield node, SKOS.editorialNote, _literal(f"{label.text}: {note}", tag)
+
+    @staticmethod
+    def _fields(node: URIRef, concept: Concept, language: str) -> Iterator[Triple]:
+        defined = set()
+        for field in concept.fields:
+            predicate, tag = _FIELD_PROPERTIES.get(column_key(field.name)), field.language or language
+            if predicate == SKOS.definition:  # a language has one, and any further one is a note
+                predicate = None if tag.lower() in defined else predicate
+                defined.add(tag.lower())
+            text = field.text if predicate else str(field)
+            yield node, predicate or SKOS.note, _literal(text, "" if predicate == SKOS.notation else tag)
+
+    def _links(self, concept: Concept, members: dict[str, Concept], language: str) -> Iterator[Triple]:
+        """Only members of the scheme can be linked. A link to anything else is a mapping or a note."""
+        node = self._node(concept.id)
+        related = [other for other in concept.related if not in_one_hierarchy(concept.id, other, self.by_id)]
+        for targets, predicate, inverse, mapping in (
+            (concept.broader, SKOS.broader, SKOS.narrower, SKOS.broadMatch),
+            (related, SKOS.related, SKOS.related, SKOS.relatedMatch),
+        ):
+            for target in targets:
+                if concept.id in members and target in members:
+                    yield from ((node, predicate, self._node(target)), (self._node(target), inverse, node))
+                elif _URI.fullmatch(target) or target in self.by_id:
+                    yield node, mapping, self._node(target)
+                else:
+                    yield node, SKOS.note, _literal(f"{predicate.fragment}: {target}", language)
 
 
-def _is_xml(path: Path) -> bool:
-    if path.suffix.lower() in (".skos", ".owl"):  # both syntaxes go by these names
-        return bool(re.match(r"\s*(<[?!]|<[\w:]+\s)", next(text_pieces(Source.of(path)))))
-    return _SYNTAX_OF_SUFFIX.get(path.suffix.lower()) == "xml"
-
-
-def _parse(path: Path) -> Graph:
-    source = Source.of(path)
-    # rdflib gets the XML only after a parser with limits has been through it.
-    data, syntax = (etree.tostring(parse_xml(source)), "xml") if _is_xml(path) else (whole_text(source), "turtle")
-    with source.parsing("RDF/XML" if syntax == "xml" else "Turtle"):
-        return Graph().parse(data=data, format=syntax, publicID=path.resolve().as_uri())
-
-
-def _concept(graph: Graph, node: URIRef) -> Concept:
-    concept = Concept(str(node))
-    for name, kind in _LABEL_KINDS.items():
-        reified = [form for label in graph.objects(node, _XL[name]) for form in graph.objects(label, _XL.literalForm)]
-        literals = [each for each in (*graph.objects(node, SKOS[name]), *reified) if isinstance(each, Literal)]
-        for text, language in sorted({(each.strip(), each.language or "") for each in literals if each.strip()}):
-            concept.labels.append(Label(text, language, kind))
-    for predicate, value in sorted(graph.predicate_objects(node), key=str):
-        name = re.split("[#/]", str(predicate))[-1]
-        if predicate not in _STRUCTURE and name not in _LABEL_KINDS and isinstance(value, Literal | URIRef):
-            concept.fields.append(Field(name, str(value), getattr(value, "language", None) or ""))
-    concept.broader = sorted(map(str, {*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)}))
-    concept.related = sorted(map(str, graph.objects(node, SKOS.related)))
-    return concept
-
-
-def skos_bytes(
-    path: Path | None, additions: list[Concept], by_id: dict[str, Concept], suffix: str, language: str, base_uri: str
-) -> bytes:
-    """The original, if any, with new statements after it. In the same syntax, its order and comments stay too."""
-    original, added = _parse(path) if path else Graph(), _new_graph()
-    if not path:
-        added.add((URIRef(f"{base_uri}scheme"), RDF.type, SKOS.ConceptScheme))
-    schemes = list((original if path else added).subjects(RDF.type, SKOS.ConceptScheme))
-    for concept in additions:
-        node = _node(concept.id, base_uri)
-        if (node, None, None) not in original:
-            added.add((node, RDF.type, SKOS.Concept))
-            added += [(node, SKOS.inScheme, scheme) for scheme in schemes if len(schemes) == 1]
-        added += _statements(concept, by_id, "" if path else language, base_uri)
-    syntax = _SYNTAX_OF_SUFFIX.get(suffix, "turtle")
-    if not path:
-        return _serialized(added, syntax)
-    source, is_xml = Source.of(path), _is_xml(path)
-    if is_xml and (syntax == "xml" or suffix == path.suffix.lower()) and (root := parse_xml(source)).tag == _RDF_ROOT:
-        for description in list(etree.parse(io.BytesIO(_relative(_serialized(added, "xml"), path))).getroot()):
-            if XML_LANG in root.attrib:
-                description.set(XML_LANG, "")
-            root.append(description)
-        return xml_bytes(root)
-    if not is_xml and (syntax == "turtle" or suffix == path.suffix.lower() == ".nt"):
-        return f"{whole_text(source).rstrip()}\n\n".encode() + _relative(_serialized(added, syntax), path)
-    whole = _new_graph()
-    whole += sorted([*original, *added], key=str)
-    return _serialized(whole, syntax)
+def _membership(node: URIRef, scheme: Any, is_top: bool) -> list[Triple]:
+    top = [(node, SKOS.topConceptOf, scheme), (scheme, SKOS.hasTopConcept, node)]
+    return [(node, RDF.type, SKOS.Concept), (node, SKOS.inScheme, scheme), *top * is_top]
 
 
 def _relative(statements: bytes, original: Path) -> bytes:
@@ -116,39 +170,10 @@ def _relative(statements: bytes, original: Path) -> bytes:
 
 def _new_graph() -> Graph:
     graph = Graph(store="SimpleMemory", bind_namespaces="core")  # this store keeps the order, so output is repeatable
-    graph.bind("skos", SKOS)
+    for prefix, namespace in (("skos", SKOS), ("dct", DCTERMS), ("vann", VANN), ("oboInOwl", OBO_IN_OWL)):
+        graph.bind(prefix, namespace)
     return graph
 
 
-def _serialized(graph: Graph, syntax: str) -> bytes:
-    return graph.serialize(format=syntax, encoding="utf-8")
-
-
-def _node(concept_id: str, base_uri: str) -> URIRef:
-    return URIRef(concept_id if _URI.fullmatch(concept_id) else base_uri + quote(concept_id, safe=""))
-
-
-def _statements(concept: Concept, by_id: dict[str, Concept], language: str, base_uri: str) -> Iterator[Any]:
-    node = _node(concept.id, base_uri)
-    for tag, labels in concept.by_language(language).items():
-        for label in labels:
-            predicate = {"preferred": SKOS.prefLabel, "hidden": SKOS.hiddenLabel}.get(label.kind, SKOS.altLabel)
-            yield node, predicate, _literal(label.text, tag)
-            if label.note:
-                yield node, SKOS.editorialNote, _literal(f"{label.text}: {label.note}", "")
-    for field in concept.fields:
-        known = _FIELD_PROPERTIES.get(column_key(field.name))
-        yield node, known or SKOS.note, _literal(field.text if known else f"{field.name}: {field.text}", field.language)
-    for parent in concept.broader:
-        yield node, SKOS.broader, _node(parent, base_uri)
-        yield _node(parent, base_uri), SKOS.narrower, node
-    for other in concept.related:
-        if not in_one_hierarchy(concept.id, other, by_id):
-            yield node, SKOS.related, _node(other, base_uri)
-            yield _node(other, base_uri), SKOS.related, node
-
-
 def _literal(text: str, language: str) -> Literal:
-    tag = "-".join(re.findall("[A-Za-z0-9]+", language))
-    is_valid = not tag or tag.partition("-")[0].isalpha()  # a code such as 1031 must be marked as private
-    return Literal(xml_safe(text), lang=(tag if is_valid else f"x-{tag}") or None)
+    return Literal(xml_safe(text), lang=well_formed(language) or None)

@@ -1,8 +1,8 @@
-"""TermBase eXchange. Versions 2 and 3 are read and extended; new files are TBX-Basic, version 3."""
+"""TermBase eXchange. Versions 2 and 3 are read and extended; new files are TBX-Basic."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,34 @@ from lxml import etree
 from textmine.formats.safe_xml import XML_LANG, local_name, parse_xml, xml_bytes
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import column_key
-from textmine.formats.terminologies.concepts import Concept, Field, Label, LabelKind, make_id, universal_tag, xml_safe
+from textmine.formats.terminologies.concepts import (
+    Concept,
+    Field,
+    Label,
+    LabelKind,
+    kind_of_statuses,
+    make_id,
+    merged,
+    universal_tag,
+    xml_safe,
+)
+from textmine.formats.terminologies.language_tags import well_formed
 
-_EMPTY = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca" xml:lang="{}"><tbxHeader><fileDesc>
-<sourceDesc><p>Written by textmine</p></sourceDesc></fileDesc></tbxHeader><text><body/></text></tbx>"""
+_SOURCE = "<fileDesc><sourceDesc><p>Written by textmine</p></sourceDesc></fileDesc>"
+_EMPTY = {
+    2: f'<martif type="TBX-Basic"><martifHeader>{_SOURCE}<encodingDesc><p type="XCSURI">TBXBasicXCSV02.xcs</p>'
+    "</encodingDesc></martifHeader><text><body/></text></martif>",
+    3: f'<tbx xmlns="urn:iso:std:iso:30042:ed-2" type="TBX-Basic" style="dca"><tbxHeader>{_SOURCE}</tbxHeader>'
+    "<text><body/></text></tbx>",
+}
+# The modules of data categories that the small dialects allow. Any other dialect has both.
+_MODULES = {"TBX-Core": (), "TBX-Min": ("min",)}
 _PARTS_OF_SPEECH = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
-_STATUS = {"preferred": "preferredTerm-admn-sts", "hidden": "deprecatedTerm-admn-sts"}
+_STATUS = {
+    "preferred": "preferredTerm-admn-sts",
+    "synonym": "admittedTerm-admn-sts",
+    "hidden": "deprecatedTerm-admn-sts",
+}
 _KIND_OF_TYPE: dict[str, LabelKind] = {"acronym": "abbreviation", "abbreviation": "abbreviation", "variant": "variant"}
 _FIELD_ELEMENTS = {
     "definition": ("descrip", "definition"),
@@ -30,7 +52,11 @@ _TERM_SECTIONS = ("termSec", "tig", "ntig")
 
 
 def read_tbx(path: Path) -> list[Concept]:
-    return [_concept(concept_id, entry) for concept_id, entry in _entries(_parse(path)).items()]
+    return merged(_concept(concept_id, entry) for concept_id, entry in _entries(_parse(path)).items())
+
+
+def tbx_version(path: Path) -> int:
+    return 2 if local_name(_parse(path)) == "martif" else 3
 
 
 def _parse(path: Path) -> Any:
@@ -59,18 +85,20 @@ def _concept(concept_id: str, entry: Any) -> Concept:
             concept.related.append(element.get("target"))
         else:
             concept.fields.append(Field(name, text))
+    of_entry = list(concept.fields)
     for section in _children(entry, _LANGUAGE_SECTIONS):
         language = section.get(XML_LANG, "")
-        concept.fields += [Field(name, text, language) for name, text, _ in _statements(section)]
-        terms = [{name: text for name, text, _ in _statements(each)} for each in _children(section, _TERM_SECTIONS)]
-        terms = [term for term in terms if term.get("term")]
-        kinds = [_kind(term) for term in terms]
+        said = [Field(name, text, language) for name, text, _ in _statements(section)]
+        concept.fields += said
+        # A status of the whole entry or language can retire its terms, but not choose among them.
+        is_retired = kind_of_statuses([*of_entry, *said]) == "hidden"
+        terms = (_label(term, language, is_retired) for term in _children(section, _TERM_SECTIONS))
+        labels = [label for label in terms if label.text]
+        kinds = [label.kind for label in labels]
         if "preferred" not in kinds and "synonym" in kinds:
-            kinds[kinds.index("synonym")] = "preferred"
-        for term, kind in zip(terms, kinds, strict=True):
-            text = " ".join(term.pop("term").split())
-            note = "; ".join(f"{name}: {value}" for name, value in term.items() if name != "administrativeStatus")
-            concept.labels.append(Label(text, language, kind, universal_tag(term.get("partOfSpeech", "")), note))
+            first = kinds.index("synonym")
+            labels[first] = replace(labels[first], kind="preferred")
+        concept.labels += labels
     return concept
 
 
@@ -90,20 +118,25 @@ def _statements(element: Any) -> Iterator[tuple[str, str, Any]]:
                 yield name if name == "term" else child.get("type", name), text, child
 
 
-def _kind(term: dict[str, str]) -> LabelKind:
-    status = term.get("administrativeStatus", term.get("normativeAuthorization", ""))
-    if status.startswith("preferred"):
-        return "preferred"
-    if status.startswith(("deprecated", "superseded", "notRecommended", "obsolete")):
-        return "hidden"
-    return _KIND_OF_TYPE.get(term.get("termType", ""), "synonym")
+def _label(section: Any, language: str, is_retired: bool) -> Label:
+    said = [Field(name, text) for name, text, _ in _statements(section)]
+    first = {each.name: each.text for each in reversed(said)}
+    kind = "hidden" if is_retired else kind_of_statuses(said)
+    if kind in (None, "synonym"):
+        kind = _KIND_OF_TYPE.get(first.get("termType", ""), "synonym")
+    notes = tuple(each for each in said if each.name != "term" and each.text not in _STATUS.values())
+    pos = universal_tag(first.get("partOfSpeech", ""))
+    return Label(" ".join(first.get("term", "").split()), language, kind or "synonym", pos, notes)
 
 
-def tbx_bytes(original: Path | None, additions: list[Concept], by_id: dict[str, Concept], language: str) -> bytes:
+def tbx_bytes(
+    original: Path | None, additions: list[Concept], by_id: dict[str, Concept], language: str, version: int = 3
+) -> bytes:
     """The original document, in its own version and style, or else an empty one, with new elements in it."""
-    root = _parse(original) if original else etree.fromstring(_EMPTY.format(language))
+    root = _parse(original) if original else etree.fromstring(_EMPTY[version])
     _Writer(root, by_id, language).extend(additions)
     if not original:
+        root.set(XML_LANG, language)
         etree.indent(root)
     return xml_bytes(root)
 
@@ -117,8 +150,6 @@ class _Writer:
     def extend(self, additions: list[Concept]) -> None:
         entries = _entries(self.root)
         for concept in additions:
-            if concept.id not in entries and not concept.labels:
-                continue  # an entry must have a term
             entry = entries[concept.id] if concept.id in entries else self._new_entry(concept.id)
             for name, targets in (("Broader", concept.broader), ("Related", concept.related)):
                 for target in targets:
@@ -129,7 +160,7 @@ class _Writer:
             for language, labels in concept.by_language(self.language).items():
                 if language not in sections:
                     sections[language] = _add(entry, self._name("langSec", "langSet"))
-                    sections[language].set(XML_LANG, language)
+                    sections[language].set(XML_LANG, well_formed(language))
                 for label in labels:
                     self._add_term(sections[language], label)
             for field in concept.fields:
@@ -148,31 +179,36 @@ class _Writer:
     def _add_term(self, section: Any, label: Label) -> None:
         term = _add(section, self._name("termSec", "tig"))
         _add(term, "term", label.text)
-        if label.pos:
-            self._add_term_note(term, "min", "partOfSpeech", _PARTS_OF_SPEECH.get(label.pos, "other"))
-        if label.kind in ("variant", "abbreviation"):
-            self._add_term_note(term, "basic", "termType", label.kind)
-        self._add_term_note(term, "min", "administrativeStatus", _STATUS.get(label.kind, "admittedTerm-admn-sts"))
-        if label.note:
-            _add(term, "note", label.note)
-
-    def _add_term_note(self, term: Any, module: str, category: str, value: str) -> None:
-        if self.root.get("style") == "dct":  # each category is an element, in its module's namespace
-            etree.SubElement(term, f"{{http://www.tbxinfo.net/ns/{module}}}{category}").text = value
-        else:
-            _add(term, "termNote", value).set("type", category)
+        categories = [
+            ("min", "partOfSpeech", _PARTS_OF_SPEECH.get(label.pos, label.pos and "other")),
+            ("basic", "termType", label.kind if label.kind in _KIND_OF_TYPE else ""),
+            ("min", "administrativeStatus", _STATUS.get(label.kind, _STATUS["synonym"])),
+        ]
+        stated = {Field(category, value) for _, category, value in categories}
+        notes = [note for note in label.notes if note not in stated]
+        for module, category, value in (each for each in categories if each[2]):
+            if module not in _MODULES.get(self.root.get("type"), (module,)):
+                notes.append(Field(category, value))
+            elif self.root.get("style") == "dct":  # each category is an element, in its module's namespace
+                etree.SubElement(term, f"{{http://www.tbxinfo.net/ns/{module}}}{category}").text = value
+            else:
+                _add(term, "termNote", value).set("type", category)
+        for note in notes:
+            if note.name == "context":
+                _add(term, "descrip", note.text).set("type", "context")
+            else:
+                _add(term, "note", str(note))
 
     def _add_field(self, entry: Any, section: Any, field: Field) -> None:
         parent, before = (entry, _LANGUAGE_SECTIONS) if section is None else (section, _TERM_SECTIONS)
         name, category = _FIELD_ELEMENTS.get(column_key(field.name), ("note", ""))
         if category == "subjectField":
             parent, before = entry, _LANGUAGE_SECTIONS
-        text = field.text if category or column_key(field.name) == "note" else f"{field.name}: {field.text}"
-        element = _add(parent, name, text, before)
+        element = _add(parent, name, field.text if category else str(field), before)
         if category:
             element.set("type", category)
         if field.language and parent is entry:
-            element.set(XML_LANG, field.language)
+            element.set(XML_LANG, well_formed(field.language))
 
 
 def _xml_id(concept_id: str) -> str:

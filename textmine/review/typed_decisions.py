@@ -1,0 +1,122 @@
+"""Decisions that were typed into a result file, carried into the result that replaces it."""
+
+import zipfile
+from itertools import count, islice
+from pathlib import Path
+
+import pandas as pd
+
+from textmine.errors import InputError
+from textmine.formats.source import Source
+from textmine.formats.tables.cells import is_list, split_items
+from textmine.formats.tables.results import TABLE_SUFFIXES, read_table, write_table
+from textmine.formats.text import text_lines
+from textmine.review.decisions import RESULT_COLUMNS, decision_keys, text_columns
+from textmine.runtime.files import atomic_file
+from textmine.runtime.progress import log
+
+_LAYOUT = {"term", "synonym", "concept", "candidate", "score"}  # these columns tell the kinds of table apart
+_HEAD = 60  # lines among which the header stands
+# Parts of a workbook that hold someone's work and are no cells of its first sheet.
+_OTHER_WORK = ("xl/worksheets/sheet2", "xl/comments", "xl/threadedComments", "xl/drawings/")
+
+
+def write_keeping_decisions(frame: pd.DataFrame, output: Path, earlier: Path, language: str | None) -> None:
+    """Write a result with what a reviewer typed into the `earlier` file, which is usually the output itself.
+
+    If that holds work that the new table has no place for, it is copied before it is replaced.
+    """
+    try:
+        old = _reviewed_table(earlier)
+        is_alike = old is not None and _LAYOUT.intersection(old) == _LAYOUT.intersection(frame)
+        is_carried = is_alike or not _is_decided(old)
+    except InputError:
+        old, is_alike, is_carried = None, False, False
+    if old is not None and is_alike:
+        frame = _merged(frame, old, language)
+    if earlier == output and (not is_carried or _has_other_work(earlier)):
+        names = (output.with_name(f"{output.stem}.edited-{number}{output.suffix}") for number in count(1))
+        with atomic_file(copy := next(name for name in names if not name.exists())) as draft:
+            draft.write_bytes(output.read_bytes())
+        log.warning("%s may hold work that the new result has no place for. That version is now %s.", output, copy.name)
+    write_table(frame, output)
+
+
+def holds_decisions(path: Path) -> bool:
+    """Whether a file is a result in which something is decided."""
+    try:
+        return _is_decided(_reviewed_table(path))
+    except InputError:
+        return False
+
+
+def _reviewed_table(path: Path) -> pd.DataFrame | None:
+    suffix = path.suffix.lower()
+    if not path.is_file() or not path.stat().st_size or suffix not in TABLE_SUFFIXES:
+        return None
+    if (
+        suffix not in (".xlsx", ".parquet")
+        and "decision" not in "".join(islice(text_lines(Source.of(path)), _HEAD)).lower()
+    ):
+        return None
+    table = read_table(path, expected=RESULT_COLUMNS)
+    return table.reset_index(drop=True) if "decision" in table else None
+
+
+def _is_decided(table: pd.DataFrame | None) -> bool:
+    return table is not None and bool((table["decision"] != "").any())
+
+
+def _has_other_work(path: Path) -> bool:
+    if path.suffix.lower() != ".xlsx" or not path.is_file() or not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as book:
+        return any(name.startswith(_OTHER_WORK) for name in book.namelist())
+
+
+def _merged(frame: pd.DataFrame, old: pd.DataFrame, language: str | None) -> pd.DataFrame:
+    """Each row gets what was typed into it. Rows that the new result lacks follow at its end."""
+    verdicts = text_columns(old, ["decision", "relation", "accepted_as"])
+    is_decided = verdicts["decision"] != ""
+    if "accepted_as" in frame:  # this run has a decisions file, which says better what an earlier run took from one
+        is_as_marked = (verdicts["relation"] == "") | (verdicts["relation"] == verdicts["accepted_as"])
+        is_decided &= ~((verdicts["decision"] == "accept") & (verdicts["accepted_as"] != "") & is_as_marked)
+    added = [column for column in old if column not in frame and column not in verdicts]
+    remarks = [column for column in added if (old[column] == "").any()]  # a full column came with other options
+    is_kept = is_decided | (old[remarks] != "").any(axis="columns")
+    if not is_kept.any():
+        return frame
+    old, is_decided = old[is_kept], is_decided[is_kept]
+    log.info("Kept the decisions that were typed into the earlier result: %s.", f"{is_decided.sum():,}")
+    old = old.assign(
+        **{column: old[column].where(is_decided, "") for column in ("decision", "accepted_as") if column in old}
+    )
+    frame = frame.reset_index(drop=True)
+    new_names, old_names = _row_names(frame, language), _row_names(old, language)
+    places = old_names.map(pd.Series(frame.index, new_names)).dropna().astype(int)
+    for column in [name for name in (*verdicts, *added) if name in old or name in frame]:
+        rows = places[is_decided[places.index]] if column in verdicts else places
+        if column in old or column != "relation":
+            cells = text_columns(frame, [column])[column]
+            cells.iloc[rows.to_numpy()] = text_columns(old, [column])[column][rows.index].to_numpy()
+            frame[column] = cells
+    gone = text_columns(old.drop(places.index), list(frame))
+    return pd.concat([frame, pd.DataFrame({name: _like(frame[name], gone[name]) for name in frame})], ignore_index=True)
+
+
+def _row_names(frame: pd.DataFrame, language: str | None) -> pd.Series:
+    keys = decision_keys(frame, language)
+    names = keys["spelling"] + "\t" + keys["pos"] + "\t" + keys["turned"].astype("str")
+    return names + "\t" + names.groupby(names).cumcount().astype("str")
+
+
+def _like(model: pd.Series, cells: pd.Series) -> pd.Series:
+    """Cells that were read as text, in the type of the column that they join."""
+    if pd.api.types.is_bool_dtype(model):
+        return cells.str.lower().map({"true": True, "false": False}).astype("boolean")
+    if pd.api.types.is_numeric_dtype(model):
+        numbers = pd.to_numeric(cells.str.replace(",", "."), errors="coerce")
+        return numbers.astype(float) if pd.api.types.is_float_dtype(model) else numbers.convert_dtypes()
+    if isinstance(model.dtype, pd.ArrowDtype) and is_list(model.dtype.pyarrow_dtype):
+        return pd.Series(list(map(split_items, cells)), cells.index, model.dtype)
+    return cells
