@@ -143,7 +143,7 @@ def test_lexicons(tmp_path, name, content, expected):
 def test_decisions_after_a_trip_through_excel(tmp_path):
     path = tmp_path / "decisions.csv"
     path.write_text("Review;;;\n\nTerm;Synonym;POS;Decision\nnull;'=x;noun; Accept\nb;c;;\nd;;;REJECTED\n", "utf-16")
-    assert read_decisions(path).values.tolist() == [["null", "=x", "NOUN", "accept"], ["d", "", "", "reject"]]
+    assert read_decisions(path).values[:, :4].tolist() == [["null", "=x", "NOUN", "accept"], ["d", "", "", "reject"]]
     path.write_text("term,synonym,pos,decision\na,b,NOUN,acept\n")
     with pytest.raises(InputError, match="line 2: the decision 'acept'"):
         read_decisions(path)
