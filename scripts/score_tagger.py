@@ -13,6 +13,7 @@ import pyarrow as pa
 import spacy
 
 import textmine as tm
+from textmine.corpus.alternatives import decided
 from textmine.corpus.shard import TAG
 from textmine.ingest.annotators import BuiltInAnnotator, passages
 from textmine.ingest.preannotated import parse_conllu
@@ -21,6 +22,14 @@ from textmine.ingest.segments import Readings, Segments
 
 def by_token(readings: Readings, column: str) -> np.ndarray:
     return readings.types[column].to_numpy()[readings.tokens]
+
+
+def built_in() -> Callable[[Segments], Readings]:
+    def annotate(segments: Segments) -> Readings:
+        readings = BuiltInAnnotator()(segments)[1]
+        return Readings(decided(readings.types), readings.tokens)
+
+    return annotate
 
 
 def spacy_alone(model: str, exclude: list[str]) -> Callable[[Segments], Readings]:
@@ -38,7 +47,7 @@ def spacy_alone(model: str, exclude: list[str]) -> Callable[[Segments], Readings
 def main(treebank: str, model: str) -> None:
     segments, gold = parse_conllu([tm.Document(Path(treebank).read_text("utf-8"), kind="conllu")])
     systems = {
-        "built-in": BuiltInAnnotator,
+        "built-in": built_in,
         "spaCy, tagger alone": partial(spacy_alone, model, ["parser"]),
         "spaCy, with parser": partial(spacy_alone, model, []),
     }

@@ -87,40 +87,6 @@ def test_shards_and_workers_make_no_difference():
     pd.testing.assert_frame_equal(many.to_frame(), tm.load_corpus(files).to_frame())
 
 
-@pytest.mark.parametrize(
-    ("text", "advice"),
-    [
-        (GERMAN, "language de"),
-        ("Le gouvernement a décidé que les prix ne seront pas augmentés dans cette région.", "language fr"),
-        ("Цены на нефть выросли после заседания.", "language"),
-        ("今天的天气很好。", "language"),
-    ],
-)
-def test_other_languages_are_not_tagged_as_english(text, advice):
-    with pytest.raises(InputError, match=advice):
-        load(text)
-    assert load(text, language="en").annotation.tagged
-
-
-def test_a_few_foreign_documents_are_named(caplog):
-    load("It is the end of the day and we have won. " * 9, GERMAN)
-    assert "such as 2, do not look English" in caplog.text
-
-
-def test_word_lists_count_as_english(caplog):
-    assert load("alpha beta gamma delta", "Shr 12 cts vs 9 cts", "Los Angeles Lakers").n_documents == 3
-    assert not caplog.text
-
-
-def test_a_language_without_a_model_has_stop_words_but_no_tags(caplog):
-    corpus = load(GERMAN + " 12", language="de")
-    assert set(corpus.to_frame().pos) == {"X", "PUNCT"}
-    assert tm.make_transactions(corpus, unit="document", pos="NOUN").to_lists() == [
-        ["häuser", "stehen", "fluss", "kindern", "nord-süd-brücke"]
-    ]
-    assert "no part-of-speech tags" in caplog.text
-
-
 def test_a_trained_pipeline(trained_model):
     corpus = load(GERMAN, model=trained_model)
     assert {"haus", "kind", "nord-süd-brücke"} <= set(tm.make_transactions(corpus, pos="NOUN,PROPN").to_lists()[0])

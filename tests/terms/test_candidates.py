@@ -37,7 +37,6 @@ def test_can_be_a_term(terms_of, text, term):
         ("Smith et al found the cure.", "al"),
         ("Here the people rule. That is the rule.", "people rule"),
         ("We read the report A5-0069 on music.", "A5"),
-        ("He sneezed tchee!e and fell.", "tchee"),
         ("Visit the site www.example.org or the shop example.nl for music.", "example"),
         ("The music of the 1990s was loud.", "1990s"),
         ("The money market today was calm.", "today"),

@@ -74,8 +74,9 @@ class JoinedShard(Shard):
             if "concept" not in types.column_names:
                 types = types.append_column("concept", pa.repeat(False, len(types)))
             names, flags = self._labels.dictionary.take(concepts // 32), np.ones(len(concepts), bool)
-            added = pa.table([names, names, (concepts % 32).astype(np.uint8), ~flags, flags], schema=types.schema)
-            return pa.concat_tables([types, added])
+            tags = (concepts % 32).astype(np.uint8)
+            added = pa.table({"form": names, "lemma": names, "pos": tags, "stop": ~flags, "concept": flags})
+            return pa.concat_tables([types, added], promote_options="default")
 
         first_bytes, sizes = self._base.column("tokens", "start"), self._base.column("tokens", "length").copy()
         sizes[starts] = first_bytes[starts + lengths - 1] + sizes[starts + lengths - 1] - first_bytes[starts]

@@ -15,7 +15,10 @@ TAG = {name: number for number, name in enumerate(TAGS)}
 
 SCHEMAS = {
     # A type is a spelling with one reading. `stop` is the annotator's verdict where tags cannot decide.
-    "types": pa.schema({"form": pa.string(), "lemma": pa.string(), "pos": pa.uint8(), "stop": pa.bool_()}),
+    # alternatives.py explains `alternative`, which the first release did not write.
+    "types": pa.schema(
+        {"form": pa.string(), "lemma": pa.string(), "pos": pa.uint8(), "stop": pa.bool_(), "alternative": pa.string()}
+    ),
     # `start` and `length` are in bytes of the document's UTF-8 text.
     "tokens": pa.schema({"type": pa.int32(), "start": pa.int32(), "length": pa.int32()}),
     # `tokens` and `words` are sizes; equal sentences have equal fingerprints.

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textmine.corpus.alternatives import decided
 from textmine.corpus.arrays import encode_sorted, is_among, mask_of, offsets_of
 
 
@@ -46,12 +47,12 @@ class Vocabulary:
 
 def merge_types(tables: Sequence[pa.Table]) -> Vocabulary:
     """Unite the type tables of some shards."""
-    types = pa.concat_tables(tables)
+    types = decided(pa.concat_tables(tables, promote_options="default"))
     form_ids, forms = encode_sorted(types["form"])
     lemma_ids, lemmas = encode_sorted(types["lemma"])
     pos = types["pos"].to_numpy()
     concept = mask_of(types["concept"]) if "concept" in types.column_names else np.zeros(len(types), bool)
-    keys = ((form_ids.astype(np.int64) * len(lemmas) + lemma_ids) * 32 + pos) * 2 + concept
+    keys = ((form_ids.astype(np.int64) * len(lemmas) + lemma_ids) * 32 + pos) * 4 + 2 * mask_of(types["stop"]) + concept
     distinct, rows = np.unique(keys, return_inverse=True)
     sample = np.empty(len(distinct), np.int64)
     sample[rows] = np.arange(len(rows))

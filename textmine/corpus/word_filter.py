@@ -48,8 +48,18 @@ def kept_types(vocabulary: Vocabulary, annotation: Annotation, options: Selectio
     kept |= vocabulary.concept
     if not isinstance(options.stopwords, str):
         listed = {plain_spelling(word).lower() for word in word_list(options.stopwords)}
+        listed |= _halves(listed, vocabulary, annotation)
         kept &= ~(is_among(vocabulary.lower, listed) | is_among(vocabulary.lemma, listed))
     return kept
+
+
+def _halves(words: set[str], vocabulary: Vocabulary, annotation: Annotation) -> set[str]:
+    """The tokens of words such as "can't", which no text has whole. Content words stay, like John of "John's"."""
+    language = annotation.traits
+    split = [language.tokens_of(word) for word in words if not annotation.verbatim]
+    halves = {token for tokens in split if len(tokens) > 1 for token in tokens}
+    is_function = ~has_tag(vocabulary, "X", *CONTENT_TAGS) | function_words(vocabulary, annotation)
+    return set(vocabulary.lower.filter(is_among(vocabulary.lower, halves) & is_function).to_pylist())
 
 
 def word_list(source: Path | tuple[str, ...]) -> list[str]:

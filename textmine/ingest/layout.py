@@ -95,7 +95,7 @@ class _Layout:
 def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """The end of a line that must go on, and the start of a line that opens a sentence."""
     leading = (*language.articles, *language.conjunctions, *language.prepositions, *map(str.title, language.titles))
-    openers = (*language.sentence_openers, *map(str.title, language.articles))
+    openers = (*language.openers, *map(str.title, language.articles))
     ends, starts = ("|".join(map(re.escape, listed)) or "(?!)" for listed in (leading, openers))
     return re.compile(rf"(?:[,(]|\b(?:{ends}))$"), re.compile(rf"(?:{starts}) [^\W\d]")
 

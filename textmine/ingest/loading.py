@@ -14,9 +14,10 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.shard import Shard
 from textmine.corpus.storage import MANIFEST, IndexWriter, is_index
-from textmine.errors import InputError, OptionError, option, the_option
+from textmine.errors import InputError, OptionError, the_option
 from textmine.formats.documents.document import Document
-from textmine.ingest.annotating import Annotated, annotate, has_tokens
+from textmine.ingest.annotating import annotate, has_tokens
+from textmine.ingest.identifying import LanguageSorter
 from textmine.ingest.reading import as_paths, in_batches, look_ahead, read_source
 from textmine.ingest.resuming import annotate_into
 from textmine.ingest.segments import digest_of
@@ -75,7 +76,7 @@ def index_corpus(source: Any, output: Path, options: IndexOptions) -> Corpus:
 
 def _continuing(earlier: Corpus | None, options: IndexOptions) -> IndexOptions:
     """Appended text is in the index's language, unless the options say otherwise."""
-    if earlier and earlier.annotation.annotator == "tokenizer" and options.language is None:
+    if earlier and options.language is None:
         return options.model_copy(update={"language": earlier.annotation.language})
     return options
 
@@ -96,28 +97,24 @@ def _build(source: Any, options: LoadOptions, index: Path | None, earlier: Corpu
     documents: Iterable[Document] = filter(has_tokens, read_source(source, options, passed_over))
     if earlier:
         documents = _not_yet_in(earlier, documents, passed_over)
+    sorter = LanguageSorter(options.language, options.model)
+    documents = sorter.keep(documents, is_settled=earlier is not None)
     usual_size = MODEL_SHARD_SIZE if options.model else SHARD_SIZE
     compute = ComputeOptions.taken_from(options)
     if options.workers is None:  # on a small input, processes take longer to start than they save
         documents, is_small = look_ahead(documents, 1.5 * usual_size)
         compute = ComputeOptions.taken_from(options, workers=1 if is_small else None)
     batches = in_batches(documents, options.shard_size or usual_size)
-    work = partial(partial(annotate_into, index) if index else annotate, language=options.language, model=options.model)
+    work = partial(partial(annotate_into, index) if index else annotate, language=sorter.language, model=options.model)
 
     shards: list[Shard] = list(earlier.shards) if earlier else []
     annotation = earlier.annotation if earlier else None
-    results: list[Annotated] = []
     for result in track(map_shards(work, batches, compute, processes=True), "Annotating shards"):
-        results.append(result)
         shards.append(result.shard)
         annotation = _common_annotation([annotation or result.annotation, result.annotation])
-        _refuse_foreign(results, shards)
     if annotation is None:
         raise InputError("There is no text in the input. Check the paths, and for a table its text column.")
-    if foreign := [name for result in results for name in result.foreign_documents]:
-        log.warning(
-            "%d documents, such as %s, do not look English but were tagged as English.", len(foreign), foreign[0]
-        )
+    passed_over.update({f"in language {code}": count for code, count in sorter.set_aside.items()})
     return _summarized(Corpus(shards, annotation, ComputeOptions.taken_from(options)), passed_over)
 
 
@@ -154,17 +151,6 @@ def _common_annotation(annotations: list[Annotation]) -> Annotation:
                 "Give one kind of input, with the same language and model."
             )
     return first
-
-
-def _refuse_foreign(results: list[Annotated], shards: list[Shard]) -> None:
-    if 2 * sum(result.foreign_tokens for result in results) > sum(shard.sizes.tokens for shard in shards):
-        worst = max(results, key=lambda result: result.foreign_tokens)
-        code = worst.foreign_language or "CODE"
-        raise InputError(
-            f"The text does not look English (see {worst.foreign_documents[0]}). Give {option('language')} {code} "
-            f"for words without tags, or {option('model')} with a spaCy pipeline such as {code}_core_news_sm. "
-            f"If it is English, give {option('language')} en."
-        )
 
 
 def _summarized(corpus: Corpus, passed_over: Counter[str] | None = None) -> Corpus:

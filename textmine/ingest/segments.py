@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import blake2b
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import bytes_of, expand_ranges, matches
+from textmine.corpus.arrays import bytes_of, expand_ranges, matches, offsets_of
 from textmine.corpus.shard import SCHEMAS, MemoryShard
 from textmine.formats.documents.document import Document
 
@@ -37,6 +38,7 @@ class Segments:
     tokens: np.ndarray  # rows of `forms`
     starts: np.ndarray  # byte positions in the texts together
     gaps: np.ndarray
+    lengths: np.ndarray | None = None  # of each token in the text, in bytes, if not those of the forms
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,18 @@ class Readings:
 
     @classmethod
     def of(
-        cls, tokens: np.ndarray, *, form: pa.Array, lemma: pa.Array, pos: np.ndarray, stop: np.ndarray
+        cls,
+        tokens: np.ndarray,
+        *,
+        form: pa.Array,
+        lemma: pa.Array,
+        pos: np.ndarray,
+        stop: np.ndarray,
+        alternative: pa.Array | None = None,
     ) -> "Readings":
-        return cls(pa.table([form, lemma, pos, stop], names=SCHEMAS["types"].names).cast(SCHEMAS["types"]), tokens)
+        alternative = pa.nulls(len(form), pa.string()) if alternative is None else alternative
+        columns = [form, lemma, pos, stop, alternative]
+        return cls(pa.table(columns, names=SCHEMAS["types"].names).cast(SCHEMAS["types"]), tokens)
 
 
 def split_at_spaces(texts: Sequence[str], line_break: Gap) -> Segments:
@@ -68,6 +79,20 @@ def split_at_spaces(texts: Sequence[str], line_break: Gap) -> Segments:
     return Segments(strings, chunks.dictionary.cast(pa.string()), chunks.indices.to_numpy(), starts, gaps[:-1])
 
 
+def recut(segments: Segments, pieces: Sequence[Sequence[str]]) -> tuple[Segments, np.ndarray]:
+    """Cut each form into its pieces, which together must spell it. Also returns each token's place among all pieces."""
+    firsts = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+    strings = pa.array(list(chain.from_iterable(pieces)), pa.string())
+    piece_starts = offsets_of(pc.binary_length(strings).to_numpy())
+    counts = np.diff(firsts)[segments.tokens]
+    rows = expand_ranges(firsts[segments.tokens], counts)
+    gaps = np.full(len(rows), Gap.NONE, np.uint8)
+    gaps[offsets_of(counts)[:-1]] = segments.gaps
+    starts = np.repeat(segments.starts - piece_starts[firsts][segments.tokens], counts) + piece_starts[rows]
+    encoded = strings.dictionary_encode()
+    return Segments(segments.texts, encoded.dictionary, encoded.indices.to_numpy()[rows], starts, gaps), rows
+
+
 def digest_of(document: Document) -> bytes:
     """Identifies a document by its text and name, whichever folder it was reached from."""
     identity = f"{document.name.rpartition('/')[2]}\0{document.text}"
@@ -83,7 +108,7 @@ def assemble_shard(documents: Sequence[Document], segments: Segments, readings: 
         "tokens": [
             readings.tokens,
             segments.starts - np.repeat(bytes_of(segments.texts)[1][document], sizes),
-            pc.binary_length(forms).to_numpy()[readings.tokens],
+            pc.binary_length(forms).to_numpy()[readings.tokens] if segments.lengths is None else segments.lengths,
         ],
         "sentences": [
             sizes,

@@ -12,6 +12,7 @@ from importlib.resources import files
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from threadpoolctl import threadpool_limits
 
 from textmine.languages.english_words import known_words
 from textmine.options.corpus import TAGS
@@ -79,9 +80,15 @@ class Tagger:
 
     def __call__(self, forms: pa.Array, tokens: np.ndarray, starts_sentence: np.ndarray) -> np.ndarray:
         """Each token's position in CLASSES."""
+        # The products are too small to share out: on a busy machine, BLAS's threads would only spin and wait.
+        with threadpool_limits(1, "blas"):
+            return self._classes(forms, tokens, starts_sentence)
+
+    def _classes(self, forms: pa.Array, tokens: np.ndarray, starts_sentence: np.ndarray) -> np.ndarray:
         additions = self._hidden_additions(forms)
         padded, places = pad_sentences(tokens, starts_sentence, len(forms))
-        output = self._weights["output"].astype(np.float32)
+        slots, _, width = self._weights["output"].shape
+        output = np.hstack(self._weights["output"]).astype(np.float32)  # one product for all slots is the fastest
         classes = np.zeros(len(padded), np.uint8)
         for start in range(REACH, len(padded) - REACH, _BLOCK):
             words = padded[start - REACH : start + _BLOCK + REACH]
@@ -89,10 +96,10 @@ class Tagger:
             hidden = additions[0].take(words[:size], axis=0)
             for slot in range(1, len(additions)):
                 hidden += additions[slot].take(words[slot : slot + size], axis=0)
-            active = hidden.clip(0, HIDDEN_LIMIT, out=hidden).astype(np.float32)
+            products = hidden.clip(0, HIDDEN_LIMIT, out=hidden).astype(np.float32) @ output
             size -= 2 * OUTPUT_REACH
             scores = sum(
-                (active[slot : slot + size] @ weights for slot, weights in enumerate(output)),
+                (products[slot : slot + size, slot * width : (slot + 1) * width] for slot in range(slots)),
                 start=self._weights["output_bias"],
             )
             classes[start : start + size] = scores.argmax(axis=1)

@@ -1,95 +1,84 @@
-"""spaCy's tokenizer, run once for each distinct stretch of text between spaces."""
+"""Cut text into tokens. The rules run once for each distinct stretch of text between spaces."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import regex
 
-from textmine.corpus.arrays import expand_ranges, offsets_of
-from textmine.errors import InputError
-from textmine.ingest.segments import Gap, Segments, split_at_spaces
+from textmine.ingest.layout import mark_paragraphs
+from textmine.ingest.notation import NOTE_MARK, bind_notation, plain_text
+from textmine.ingest.segments import Gap, Segments, recut, split_at_spaces
 from textmine.ingest.sentences import mark_sentences
-from textmine.languages import language_of
+from textmine.languages.language import Language
 
-# spaCy's rules take quadratic time on a stretch without spaces, so longer ones are cut.
-_LONGEST_STRETCH = 400
-# It also remembers every word that it has seen, so it is replaced now and then.
-_MOST_REMEMBERED = 300_000
-# It parts words at a dash only between letters, and would keep "Wait!--no" and "but--" whole.
-_LOOSE_DASHES = (r"""(^|[,;:.!?"')\]])(--+|—)()""", r"""()(--+|—)(["'(\[]|$)""")
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
-
-class Tokenizer:
-    """Cuts paragraphs into sentences and tokens. A hyphenated word stays whole, in any language."""
-
-    def __init__(self, pipeline: Any) -> None:
-        self._pipeline = pipeline
-        self._split = _adapted(pipeline)
-
-    def __call__(self, texts: Sequence[str]) -> Segments:
-        chunks = split_at_spaces(texts, Gap.PARAGRAPH)
-        pieces, first_pieces, piece_offsets = self._split_chunks(chunks.forms)
-        counts = np.diff(first_pieces)[chunks.tokens]
-        rows = expand_ranges(first_pieces[chunks.tokens], counts)
-        gaps = np.full(len(rows), Gap.NONE, np.uint8)
-        gaps[offsets_of(counts)[:-1]] = chunks.gaps
-        starts = np.repeat(chunks.starts, counts) + piece_offsets[rows]
-        segments = Segments(chunks.texts, pieces.dictionary, pieces.indices.to_numpy()[rows], starts, gaps)
-        mark_sentences(segments, language_of(self._pipeline.lang))
-        return segments
-
-    def _split_chunks(self, chunks: pa.Array) -> tuple[pa.DictionaryArray, np.ndarray, np.ndarray]:
-        """All the chunks' tokens, each chunk's first one, and each token's byte position in its chunk."""
-        # A line break is a token to spaCy, so none of its rules can reach from one chunk into the next.
-        cut = pc.replace_substring_regex(chunks, f"(.{{{_LONGEST_STRETCH}}})", "\\1\n")
-        for dash in _LOOSE_DASHES:
-            cut = pc.replace_substring_regex(cut, dash, "\\1\n\\2\n\\3")
-        doc = self._split("\n".join(cut.to_pylist()))
-        if len(doc.vocab) > _MOST_REMEMBERED:
-            self._split = _adapted(self._pipeline)
-        spellings, rows = np.unique(doc.to_array("ORTH"), return_inverse=True)
-        forms = pa.array([doc.vocab.strings[key] for key in spellings.tolist()], pa.string())
-        rows = rows[~np.array(pc.utf8_is_space(forms), bool)[rows]]
-        pieces = forms.take(rows).dictionary_encode()
-
-        piece_starts = offsets_of(pc.binary_length(forms).to_numpy()[rows])
-        chunk_starts = offsets_of(pc.binary_length(chunks).to_numpy())
-        firsts = np.searchsorted(piece_starts, chunk_starts)
-        if piece_starts[-1] != chunk_starts[-1] or (piece_starts[firsts] != chunk_starts).any():
-            raise InputError("This pipeline's tokenizer changes the text. Annotate with it first, and give CoNLL-U.")
-        return pieces, firsts, piece_starts[:-1] - np.repeat(chunk_starts[:-1], np.diff(firsts))
+_LONGEST_STRETCH = 400  # longer ones are cut, which bounds the time for a pattern and the size of a token
+_LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
+_START = rf"[{_LETTER}\p{{Nd}}]"
+_INSIDE = rf"[{_START}\p{{M}}\u200c\u200d₀-₉--[\ufe0f\u20e3]]"
+_RAISED = "[⁰¹²³⁴-⁹]"
+_UNITS = r"(?i:[kcmnµμ]m|[kmµμn]g|[mµμd]l|[kmgt]b|[kmg]?hz|[km]w|kwh|lbs?|oz|ft|mph|kmh|ms|min|[ap]m)|[mg]"
+# What holds the parts of one word together: T-cell, AT&T, O'Neil, pg_user, std::map, os.path, 1,500.5, 3/4, 9:30.
+# A full stop does not where a space or the mark of a note was meant: end.Next, tests.2
+_JOINER = r"""
+    [-&'·] | _+ | :: | (?<=\d)[,:](?=\d) | /(?=\d) | (?<=\d)['′]-
+    | \. (?! (?<=[\p{Ll}\d]\.)\p{Lu}(?:\p{Ll}+|$)(?![\w(]) | (?<=\p{Ll}{4}\.)\d{1,3}(?:[,–-]\d{1,3})*$ )
+"""
+_WORD = rf"""
+    (?: (?<![^(\[]) (?:[-+.](?=\d) | -(?=\p{{L}})) )?  # -5, .5, -v
+    {_START}{_INSIDE}* (?: (?:{_JOINER}) {_START}{_INSIDE}* )*
+    (?: (?<=\p{{L}}\d*) (?:\+\+? | (?<=\b[A-G])\#) (?![\w+/]) | (?<=\p{{L}})-(?=,?$) )?  # C++, CD4+, pre- and post-war
+"""
+# The first pattern that fits gives the token.
+_TOKENS = [
+    # Code: addresses, paths, formulas, assignments
+    r"""(?:[a-z]{2,8}://|www\.) [^<>"'\[\]]* [\w/\#=] | [\w.+-]{1,64} @ \w[\w-]* (?:\.[\w-]+)+""",
+    r"(?<![\w/.)]) (?:~|\.\.?)? /[\w.-]+/ (?:[\w./*-]*[\w/*])? | (?:[A-Z]:)? \\[\w\\.]*\w",
+    r"\$\$? (?=[^$]*[\\^=<>{_(+\xa0]) [^$]+ \$\$?(?!\d) | \\\(.+?\\\)",
+    r"""-{0,2} \w[\w.-]* (?:[!<>]?=+|->) [\w"'$/.-] [^,;()\[\]]*? (?=[,;()\[\]]|[.:]?$)""",
+    # Names in code and in posts: @united, #fail, __init__, open(), --force, .gitignore
+    r"(?<![\w\#]) [@\#](?=\w*\p{L})\w+ | __\w+__ | \p{L}+\(\) | (?<![^(\[`]) --\p{Ll}[\w-]*\w",
+    r"""(?<![^(\["'`/*]) \.(?:\p{Ll}|\p{Lu}{2}) (?:[\w./-]*\w)?""",
+    # Raised figures that belong to a word: m², 10⁻³, Ca²⁺, ¹⁴C. All others are the marks of notes.
+    rf"(?:{_LETTER}{{1,2}}|\d+) ⁻?{_RAISED}(?:(?<=\d⁻?.){_RAISED})? [⁺⁻]? (?!{_RAISED}) | \p{{L}}{{1,2}}[⁺⁻]",
+    rf"(?<![^(\[]) {_RAISED}+ \p{{Lu}}\p{{Ll}}? (?!\p{{L}})",
+    rf"{NOTE_MARK} | {_RAISED}+ (?:[,˒⁻–-]{_RAISED}+)*",
+    # U.S., Ph.D., U.S.-based
+    rf"(?:{_LETTER}\. | \p{{Lu}}\p{{Ll}}\.(?=\p{{Lu}}\.)){{2,}} (?:-{_INSIDE}+)* (?:'s)? (?!{_INSIDE})",
+    # The number of $5M and 10mg; but 5G and 4K are words.
+    rf"(?<=[$€£]) \d[\d.,]* (?=[KMB]\b) | \d+(?:[.,]\d+)* (?=(?:{_UNITS})(?![\w-]))",
+    _WORD,
+    rf"[{UNSPACED}][{UNSPACED}\p{{M}}]*",
+    # A clitic after a space or a bracket, signs of several characters, and one sign or emoji
+    r"'(?i:s|d|m|t|ll|re|ve|em) (?![\w'-])",
+    r"^[:;]-?(?:[(DPp]|\)+)$ | \.+ | -{2,} | ={2,} | [-=]> | [!<>:+]= | >+ | ~+ | \^+ | \#+ | \*+ | _+ | `+",
+    r"'' | && | \|\| | \p{RI}{2} | . (?:[\p{M}\p{Emoji_Modifier}] | \u200d\p{So})*",
+]
+_TOKEN = regex.compile("|".join(_TOKENS), regex.VERBOSE | regex.DOTALL | regex.V1)
 
 
-def _adapted(pipeline: Any) -> Any:
-    from spacy.tokenizer import Tokenizer as SpacyTokenizer
-    from spacy.vocab import Vocab
+def tokenize(texts: Sequence[str], language: Language) -> Segments:
+    """Cut texts into paragraphs, sentences and tokens. A hyphenated word stays whole, in any language."""
+    lines = [bind_notation(mark_paragraphs(plain_text(text), language)) for text in texts]
+    stretches = split_at_spaces(lines, Gap.PARAGRAPH)
+    segments, _ = recut(stretches, [_tokens(language, stretch) for stretch in stretches.forms.to_pylist()])
+    return mark_sentences(segments, language)
 
-    original = pipeline.tokenizer
-    if not isinstance(original, SpacyTokenizer):
-        return original
-    rules = dict(original.rules or {})
-    rules |= {short: [{"ORTH": short}] for short in language_of(pipeline.lang).abbreviations}
 
-    def infixes(text: str) -> Iterator[re.Match[str]]:
-        if original.infix_finditer and not text.isalpha():
-            for found in original.infix_finditer(text):
-                around = text[found.start() - 1 : found.start()] + text[found.end() : found.end() + 1]
-                if not (found[0] == "-" and around.isalnum()):
-                    yield found
-
-    def unless_letters(search: Callable[[str], Any] | None) -> Callable[[str], Any] | None:
-        return search and (lambda text: None if text.isalpha() else search(text))
-
-    # An empty Vocab computes no lexical attributes, which would take most of the time.
-    return SpacyTokenizer(
-        Vocab(),
-        rules,
-        prefix_search=unless_letters(original.prefix_search),
-        suffix_search=unless_letters(original.suffix_search),
-        infix_finditer=infixes,
-        token_match=original.token_match,
-        url_match=unless_letters(original.url_match),
-    )
+def _tokens(language: Language, stretch: str) -> list[str]:
+    """The tokens of a stretch without spaces. Together they spell it."""
+    if len(stretch) > _LONGEST_STRETCH:
+        parts = (stretch[start : start + _LONGEST_STRETCH] for start in range(0, len(stretch), _LONGEST_STRETCH))
+        return [token for part in parts for token in _tokens(language, part)]
+    word = stretch[:-1] if stretch[-1] in ",.;:" else stretch
+    if word.isascii() and word.isalpha():  # most are this simple
+        return [*language.fused.get(word, (word,)), *stretch[len(word) :]]
+    if stretch.endswith("'") and stretch.lower() in language.stop_words:  # l' état
+        return [stretch]
+    tokens = []
+    for token in _TOKEN.findall(stretch):
+        if token.startswith("--") and token[2:] in language.stop_words:  # a dash, and no option of a command
+            tokens += ["--", token[2:]]
+        else:
+            tokens += language.tokens_of(token) if "'" in token or "-" in token else language.fused.get(token, (token,))
+    return tokens

@@ -5,9 +5,11 @@ from functools import cache
 
 from textmine.languages.english import ENGLISH
 from textmine.languages.language import Language
-from textmine.languages.others import OTHERS
+from textmine.languages.others import NAMES, OTHERS
 
 _KNOWN = {language.code: language for language in (ENGLISH, *OTHERS)}
+_KNOWN["no"] = _KNOWN["nb"]
+UNSTATED = ENGLISH  # of text that neither states nor shows its language
 
 
 @cache
@@ -17,5 +19,5 @@ def language_of(tag: str | None) -> Language:
     >>> language_of("pt-BR").head_first, language_of("xx").head_first
     (True, False)
     """
-    code = re.split("[-_]", tag or "en")[0].lower()
-    return _KNOWN.get(code) or Language(code, code)
+    code = re.split("[-_]", tag or UNSTATED.code)[0].lower()
+    return _KNOWN.get(code) or Language(code, NAMES.get(code, code))

@@ -1,6 +1,6 @@
 """English."""
 
-from textmine.languages import english_words
+from textmine.languages import aliases, english_roots, english_words
 from textmine.languages.language import Language, TermContext, words
 
 # A list of bare spellings would also catch "back", "third" and "US".
@@ -102,7 +102,7 @@ _GENERIC_NOUNS = """
 _ABBREVIATIONS = """
     al. approx. Approx. Art. Capt. cf. Cf. Col. Dept. dept. Eq. eq. esp. Fig. fig. Figs. figs. incl. Lt. pp. Ref. ref.
     resp. Sec. Sgt. Sr. viz. Vol. vol. Ave. Blvd. mr. mrs. ms. dr. st. jr. inc. corp. ltd. u.s. u.k. MR. MRS. DR. ST.
-    INC. CORP. LTD. CO.
+    INC. CORP. LTD. CO. co. Suppl. suppl. Eqs. Refs. Sect. Chap. Tab. Univ. Assoc. Natl. Intl. Govt. govt. Mfg.
 """
 _MODIFIED_NOUN = "ADJ|NOUN|PROPN* NOUN|PROPN"
 
@@ -110,6 +110,7 @@ ENGLISH = Language(
     "en",
     "English",
     has_tagger=True,
+    pipeline="en_core_web_sm",
     encoder="Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",
     function_lemmas={tag: words(lemmas) for tag, lemmas in _FUNCTION_LEMMAS.items()},
     articles=words("a an the"),
@@ -117,13 +118,24 @@ ENGLISH = Language(
     prepositions=words("of in for on to with by from at per between against"),
     sentence_openers=words("""
         The This That These Those It Its He She They We I You There But However In If When As An His Her Their Our
-        Yet So For At On What Then After
+        Yet So For At On What Then After A Some Most Many All Both Each Such Although While Because Since Thus Here How
+        Why Now Also Therefore Moreover Furthermore Meanwhile Nobody Nothing Everyone My Your Please Before During
     """),
     abbreviations=words(_ABBREVIATIONS),
-    titles=words("mr. mrs. ms. dr. prof. st. vs. e.g. i.e. cf."),
-    clipped_words=words("etc no nos ca est min max avg sq ft oz lb lbs hr hrs yr yrs"),
+    titles=words("mr. mrs. ms. dr. prof. st. vs. v. e.g. i.e. cf. a.k.a."),
+    clipped_words=words("etc no nos ca est min max avg sq ft oz lb lbs hr hrs yr yrs sp spp subsp ssp var cv ch"),
+    labels=words("""
+        vitamin hepatitis influenza protein factor type group class grade stage phase category level plan option
+        model series figure fig table appendix annex section part exhibit schedule panel point block building size
+    """),
+    clitic_borders=r"(?i) (?<=[\w.]) (?= n't(?:'|$) | '(?:s|d|m|ll|re|ve)(?:'|$) )",
+    fused_words=words("""
+        can|not gon|na got|ta do|nt does|nt did|nt is|nt are|nt was|nt were|nt has|nt have|nt had|nt ca|nt wo|nt ai|nt
+        could|nt would|nt should|nt i|m i|ve you|re you|ve you|ll they|re they|ve that|s there|s what|s he|s she|s
+    """),
     dictionary=english_words,
     regional_spellings=_BRITISH_TO_AMERICAN,
+    negators=words("not n't nt never cannot"),
     clitics=words("' 's 're 've 'll 'd 'm n't"),
     capitalized_words=words("I"),
     optional_accents=True,
@@ -160,6 +172,9 @@ ENGLISH = Language(
         huge massive latest more most
     """),
     cues=_CUES,
+    aliases=aliases.ENGLISH,
+    word_roots=english_roots.ROOTS,
+    other_writings=english_roots.OTHER_WRITINGS,
     series=_SERIES,
     converses=tuple(_CONVERSES.split(", ")),
     ordinal_endings=words("st nd rd th"),

@@ -18,13 +18,14 @@ _CONTRACTED = {"'s": "be", "s": "be", "'m": "be", "m": "be", "'re": "be", "ai": 
 _INFLECTED_AUXILIARIES = {"am", "is", "are", "was", "were", "been", "being", "has", "had", "having", "does", "did"}
 # Nobody looks these up under datum and medium.
 _OWN_LEMMAS = {"data", "media", "metadata", "graffiti", "people"}
+_PLAIN_PLURAL = re.compile(r"[a-z]{2}[bdfghklmnprtvw]s$")
 _ENDINGS = {
     "noun": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
     "verb": "s: ies:y es:e es: ed:e ed: ing:e ing:",
     "adj": "er: est: er:e est:e",
     "adv": "",
 }
-_RULES = {word_class: [rule.split(":") for rule in rules.split()] for word_class, rules in _ENDINGS.items()}
+RULES = {word_class: [rule.split(":") for rule in rules.split()] for word_class, rules in _ENDINGS.items()}
 _DATA = files("textmine.languages") / "data"
 
 
@@ -45,23 +46,40 @@ def known_words(word_class: str) -> frozenset[str]:
     return frozenset(_tables()["words"][word_class])
 
 
+def knows(word: str) -> bool:
+    """Whether a lower-case word is a form of one in the dictionary."""
+    return any(word in known_words(name) or stems_of(word, name)[0] in known_words(name) for name in RULES)
+
+
 def lemmatize(word: str, tag: str, inflected: bool) -> str:
     """The lemma of a lower-case word.
 
     >>> [lemmatize(word, "VERB", True) for word in ("rose", "transfected", "up-regulated")]
     ['rise', 'transfect', 'up-regulate']
     """
+    return lemmas_of(word, tag, inflected)[0]
+
+
+def lemmas_of(word: str, tag: str, inflected: bool) -> tuple[str, str | None]:
+    """The likeliest lemma, and the next if there is one.
+
+    >>> lemmas_of("bases", "NOUN", True), lemmas_of("dlrs", "NOUN", False)
+    (('base', 'basis'), ('dlr', 'dlrs'))
+    """
     if word in _CLOSED_CLASSES.get(tag, ()):
-        return _CLOSED_CLASSES[tag][word]
+        return _CLOSED_CLASSES[tag][word], None
     if tag in ("AUX", "VERB"):
         if word in _CONTRACTED:
-            return _CONTRACTED[word]
+            return _CONTRACTED[word], None
         if word in _INFLECTED_AUXILIARIES or (tag == "AUX" and word in ("got", "gets", "getting")):
             tag, inflected = "VERB", True
+    if tag == "NOUN" and not inflected and word not in known_words("noun"):  # the tagger misses rare plurals
+        inflected = word in _tables()["irregular"]["noun"] or bool(_PLAIN_PLURAL.search(word))
     if not inflected or word in _OWN_LEMMAS:
-        return word
+        return word, None
     start, hyphen, end = word.rpartition("-")
-    return start + hyphen + _stem(end, tag.lower())
+    first, *others = stems_of(end, tag.lower())
+    return start + hyphen + first, start + hyphen + others[0] if others else None
 
 
 def singular(word: str) -> str:
@@ -96,20 +114,23 @@ def word_family(word: str, tag: str) -> list[str]:
     return inflections(word, tag)
 
 
-def _stem(word: str, word_class: str) -> str:
+def stems_of(word: str, word_class: str) -> list[str]:
+    """What an inflected word may be a form of, likeliest first."""
     known = known_words(word_class)
-    rules = _RULES[word_class]
+    rules = RULES[word_class]
     stems = [word.removesuffix(old) + new for old, new in rules if word.endswith(old) and len(word) > len(old)]
-    irregular = _tables()["irregular"][word_class].get(word, [])
-    if irregular:
-        return str(next((stem for stem in irregular if stem in stems), irregular[0]))
-    for candidate in (*stems, word):
-        if candidate in known:
-            return candidate
-    if word_class not in ("noun", "verb") or len(word) <= 2 or word.endswith("ss"):
-        return word
-    # A new word inflects like the known words that end as it does.
-    return max(stems, key=lambda stem: _endings(word_class)[stem[-4:]], default=word)
+    stems = list(dict.fromkeys(stems))
+    if listed := _tables()["ambiguous"][word_class].get(word):
+        return list(listed)
+    if irregular := _tables()["irregular"][word_class].get(word):
+        return sorted(irregular, key=lambda stem: stem not in stems)
+    if found := [stem for stem in stems if stem in known]:
+        return found
+    if word in known or word_class not in ("noun", "verb") or len(word) <= 2 or word.endswith("ss"):
+        return [word]
+    # A new word inflects like the known words that end as it does. A noun may also be a name: kubernetes.
+    stems.sort(key=lambda stem: -_endings(word_class)[stem[-4:]])
+    return [*stems, word] if word_class == "noun" or not stems else stems
 
 
 @cache

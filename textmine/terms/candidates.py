@@ -14,6 +14,7 @@ from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
 from textmine.languages.language import TermContext
 from textmine.phrases.pos_patterns import PosPattern, parse_pattern
+from textmine.terms.guessed_tags import guessed_tags
 from textmine.terms.keys import Keys
 
 _CODE_NAME = r"^\pL[\pL-]*\d+\pL?$|^\pL.*\p{Ll}-?\p{Lu}$"  # IL-2, NF-kappaB: taggers take them for anything
@@ -44,10 +45,14 @@ class CandidateFinder:
     @classmethod
     def of(cls, selection: Selection, folded: pa.Array, pos_pattern: str | None, max_length: int) -> "CandidateFinder":
         annotation = selection.corpus.annotation
+        guessed = None if annotation.tagged or pos_pattern is not None else guessed_tags(selection)
         tags, marks = _usable_tags(selection, repair=pos_pattern is None), np.zeros(len(folded), np.int8)
-        is_selective = annotation.tagged and pos_pattern is None
+        is_selective = (annotation.tagged or guessed is not None) and pos_pattern is None
         pattern = parse_pattern(annotation.traits.term_pattern if pos_pattern is None else pos_pattern)
-        if not annotation.tagged:
+        if guessed is not None:
+            usable = ((tags >= 0) | (guessed == TAG["ADP"])) & ~selection.vocabulary.concept
+            tags = np.where(usable, guessed, tags)
+        elif not annotation.tagged:
             pattern = parse_pattern("none")
         if is_selective and (context := annotation.traits.term_context):
             marks = _marks(selection, tags, context)

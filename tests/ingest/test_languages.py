@@ -1,0 +1,101 @@
+import logging
+import sys
+
+import pandas as pd
+import pytest
+
+import textmine as tm
+from textmine.errors import OptionError
+from textmine.ingest.annotators import load_annotator
+
+ENGLISH = "The government has decided that prices will not be raised in this region before the winter."
+FRENCH = "Le gouvernement a décidé que les prix des chevaux ne seront pas augmentés dans ces régions."
+IRISH = "Saolaítear na daoine uile saor agus comhionann ina ndínit agus ina gcearta, agus tá bua an réasúin acu."
+
+
+def documents(*texts):
+    return [tm.Document(text, f"text {len(text)}") for text in texts]
+
+
+def load(*texts, **options):
+    return tm.load_corpus(documents(*texts), **options)
+
+
+def items(corpus, **options):
+    return tm.make_transactions(corpus, **options).to_lists()
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (IRISH, "ga"),
+        (FRENCH, "fr"),
+        ("今天的天气很好。", "zh"),
+        ("alpha beta gamma delta", "en"),
+        ("Shr 12 cts vs 9 cts", "en"),
+    ],
+)
+def test_the_language_is_found(text, code):
+    assert load(text).annotation.language == code
+
+
+def test_french_gets_lemmas_and_the_name_of_its_pipeline(caplog):
+    caplog.set_level(logging.INFO, "textmine")
+    corpus = load(FRENCH)
+    assert items(corpus, pos="NOUN") == [["gouvernement", "décider", "prix", "cheval", "augmenter", "région"]]
+    assert "fr_core_news_sm" in caplog.text
+    assert "no part-of-speech tags" in caplog.text
+
+
+def test_documents_in_other_languages_are_set_aside_and_short_ones_stay(caplog):
+    corpus = load(ENGLISH, FRENCH, "Thank you!", FRENCH + " Merci.")
+    assert (corpus.annotation.language, corpus.n_documents) == ("fr", 3)
+    assert corpus.attrs["summary"]["passed_over"] == {"in language en": 1}
+    assert "1 in English (en)" in caplog.text
+
+
+def test_the_option_chooses():
+    corpus = load(ENGLISH, FRENCH, FRENCH + " Merci.", language="en-GB")
+    assert (corpus.annotation.language, corpus.n_documents) == ("en", 1)
+    assert load(ENGLISH, FRENCH, language="xx").n_documents == 2
+
+
+def test_the_option_overrules_when_no_document_agrees(caplog):
+    assert load(FRENCH, language="en").annotation.tagged
+    assert "looks like French" in caplog.text
+
+
+def test_short_documents_vote_together():
+    rows = ["Très bon produit", "Livraison trop lente", "Je suis déçu", "Great phone", "Le prix est élevé"]
+    corpus = load(*rows)
+    assert (corpus.annotation.language, corpus.n_documents) == ("fr", 5)
+
+
+def test_appending_keeps_the_language_and_equals_indexing_at_once(tmp_path):
+    first, later = [FRENCH, FRENCH + " Merci."], [ENGLISH, "Les chevaux."]
+    tm.index_corpus(documents(*first), output=tmp_path / "index")
+    appended = tm.index_corpus(documents(*later), output=tmp_path / "index", append=True)
+    pd.testing.assert_frame_equal(appended.to_frame(), load(*first, *later).to_frame())
+
+
+def test_chinese_is_cut_into_words():
+    assert items(load("我们使用Debian软件包。今天的天气很冷。")) == [
+        ["使用", "debian", "软件包"],
+        ["今天", "天气", "冷"],
+    ]
+
+
+def test_japanese_has_lemmas_and_tags_at_any_length():
+    corpus = load("東京で本を読みました。", "山が美しかった" * 3000)
+    assert items(corpus)[0] == ["東京", "本", "読む"]
+    assert "美しい" in set(corpus.to_frame().query("pos == 'ADJ'")["lemma"])
+
+
+@pytest.mark.parametrize(
+    ("module", "text", "extra"), [("rjieba", "今天的天气很好。", "zh"), ("sudachipy", "本を読みました。", "ja")]
+)
+def test_a_missing_extra_is_named(monkeypatch, module, text, extra):
+    load_annotator.cache_clear()
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(OptionError, match=rf'pip install "textmine\[{extra}\]"'):
+        load(text)

@@ -1,0 +1,50 @@
+"""Word lists of many languages: spaCy's stop words and abbreviations, and simplemma's lemmas."""
+
+import gzip
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+# simplemma has one dictionary for these.
+_LEMMA_CODES = dict.fromkeys(("bs", "hr", "sr"), "hbs")
+_LONGEST_ACRONYM = 3
+
+
+@cache
+def spacy_lists() -> dict[str, dict[str, list[str]]]:
+    """For each language's code, its "stop_words" and "abbreviations"."""
+    return dict(json.loads(gzip.decompress((files("textmine.languages") / "data/spacy_lists.json.gz").read_bytes())))
+
+
+class Lemmas:
+    """simplemma's lemmas for one language. It looks at one word at a time, and knows no parts of speech."""
+
+    def __init__(self, code: str) -> None:
+        import simplemma
+
+        self._code = _LEMMA_CODES.get(code, code)
+        self._library: Any = simplemma
+        simplemma.is_known("a", self._code)  # raises ValueError for a language that it lacks
+
+    def of(self, word: str, plural_endings: tuple[str, ...]) -> tuple[str, str | None]:
+        """The lemma in lower case; and for a word that the dictionary lacks, what may be its singular."""
+        lower = word.lower()
+        if not word[0].isalpha() or (word.isupper() and len(word) <= _LONGEST_ACRONYM):
+            return lower, None
+        lemma = str(self._library.lemmatize(word, self._code)).lower()
+        lemma = lemma.replace("ß", "ss") if "ss" in lower else lemma  # its German is partly in the old spelling
+        if lemma == lower and lower.endswith(plural_endings) and len(word) > _LONGEST_ACRONYM and not self.knows(word):
+            return lemma, next(lower.removesuffix(ending) for ending in plural_endings if lower.endswith(ending))
+        return lemma, None
+
+    def knows(self, word: str) -> bool:
+        return bool(self._library.is_known(word, self._code))
+
+
+@cache
+def lemmas_for(code: str) -> Lemmas | None:
+    try:
+        return Lemmas(code)
+    except ValueError:
+        return None
