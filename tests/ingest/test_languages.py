@@ -99,3 +99,10 @@ def test_a_missing_extra_is_named(monkeypatch, module, text, extra):
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(OptionError, match=rf'pip install "textmine\[{extra}\]"'):
         load(text)
+
+
+def test_french_terms_are_noun_phrases_without_a_model():
+    text = "Le cavalier demande un changement de pied. Les énergies solaires progressent rapidement."
+    terms = set(tm.extract_terms(load(text))["term"])
+    assert {"changement de pied", "énergies solaires", "cavalier"} <= terms
+    assert not any("progressent" in term or "rapidement" in term for term in terms)

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import textmine as tm
+from tests.conftest import SAMPLE
 from textmine.ingest.segments import Gap
 from textmine.ingest.tokenizing import tokenize
 from textmine.languages import language_of
@@ -138,3 +139,14 @@ def test_a_stop_list_may_hold_a_word_of_several_tokens():
 
 def test_a_document_of_blank_entities_is_empty():
     assert load("&nbsp;&nbsp;", "&amp; more").n_documents == 1
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower])
+def test_a_corpus_in_one_case_has_much_the_same_terms(case):
+    texts = [path.read_text("utf-8") for path in sorted(SAMPLE.glob("196*"))[:3]]
+    usual, found = (
+        set(tm.extract_terms(load(*some), encoder="none", top=40)["term"].str.lower())
+        for some in (texts, map(case, texts))
+    )
+    assert len(usual & found) >= 26
+    assert sum(" " in term for term in found) >= 0.7 * sum(" " in term for term in usual)

@@ -111,9 +111,9 @@ FRENCH = Language(
         """),
     },
     word_classes=WordClasses(
-        determiners=words(
-            "le la les l' un une du des au aux ce cet cette ces son sa ses leur leurs mon ma mes notre nos votre vos chaque"
-        ),
+        determiners=words("""
+            le la les l' un une du des au aux ce cet cette ces son sa ses leur leurs mon ma mes notre nos votre vos
+        """),
         before_verbs=words("il elle ils elles on je j' nous vous se s' ne n' qui"),
         links=words("de d' du des à en"),
         verb_forms={"(?<=[ei]r)$": "ait", "re$": "rait", "enir$": "enait", "oir$": "rait"},

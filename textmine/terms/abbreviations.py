@@ -15,6 +15,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.spellings import STRAY_SHARE, share_in_capitals
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
+from textmine.terms.capitals import telling_forms
 from textmine.terms.keys import joined, written
 
 _MOST_WORDS = 10
@@ -42,7 +43,7 @@ def find_abbreviations(selection: Selection) -> pd.DataFrame:
 def find_definitions(selection: Selection, folded: pa.Array) -> list[Definition]:
     vocabulary = selection.vocabulary
     contexts: Counter[tuple[int, ...]] = Counter()
-    for found in selection.map(_bracketed, _roles(vocabulary.form)):
+    for found in selection.map(_bracketed, _roles(telling_forms(selection))):
         contexts.update(found)
     used = sorted({row for context in contexts for row in context[1:]})
     forms, keys = (

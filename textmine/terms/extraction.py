@@ -21,6 +21,7 @@ from textmine.review.learning import ACCEPTED, REJECTED, Evidence
 from textmine.review.ranking import Ranking, best_first
 from textmine.runtime.progress import log, summarize
 from textmine.search.examples import example_texts
+from textmine.terms.guessed_tags import can_guess_tags
 from textmine.terms.keywords import document_keywords
 from textmine.terms.ranking import TermScores, score_terms
 from textmine.terms.specificity import reference_selection
@@ -85,7 +86,7 @@ class FoundTerms:
     def of(cls, corpus: Corpus, options: TermOptions) -> "FoundTerms":
         selection, annotation, is_ranked = Selection(corpus, options), corpus.annotation, options.method == "ranked"
         concepts = selection.concepts() if options.with_concept else None
-        if not annotation.tagged:
+        if not annotation.tagged and not can_guess_tags(annotation):
             log.warning(
                 "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
                 "every run of words" if annotation.verbatim else "every run of words between function words",

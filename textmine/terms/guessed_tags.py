@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
+from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among, mask_of, matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
@@ -16,11 +17,15 @@ _OTHER, _CONTENT, _DETERMINER, _PREPOSITION, _BEFORE_VERB = range(5)
 _NOUN_SHARE = 0.2  # of its occurrences that head a noun phrase, for what looks like a verb or adjective to be a noun
 
 
+def can_guess_tags(annotation: Annotation) -> bool:
+    return annotation.annotator == "dictionary" and annotation.traits.word_classes is not None
+
+
 def guessed_tags(selection: Selection) -> np.ndarray | None:
     """A tag for each type; or None for a language whose classes of words we cannot tell."""
     vocabulary, annotation = selection.vocabulary, selection.corpus.annotation
     language, classes = annotation.traits, annotation.traits.word_classes
-    if annotation.annotator != "dictionary" or classes is None or (lemmas := lemmas_for(language.code)) is None:
+    if not can_guess_tags(annotation) or classes is None or (lemmas := lemmas_for(language.code)) is None:
         return None
     is_content = ~vocabulary.stop & matches(vocabulary.form, r"\pL")
     roles = np.select(

@@ -11,6 +11,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.encoder.model import Encoder
 from textmine.terms.candidates import is_nominal
+from textmine.terms.capitals import telling_forms
 from textmine.terms.specificity import counts_in, word_count, word_specificity
 from textmine.terms.table import TermTable
 
@@ -140,14 +141,15 @@ def _make_up(table: TermTable) -> dict[str, np.ndarray]:
     """What kinds of word a term has."""
     vocabulary, tags, types = table.selection.vocabulary, table.tags, table.spellings.types
     language = table.selection.corpus.annotation.traits
+    forms = telling_forms(table.selection)
     names = (tags == TAG["PROPN"]).any(axis=1)
     nouns = ((tags == TAG["NOUN"]) | (tags == TAG["X"])).any(axis=1)
     adjectives = ((tags == TAG["ADJ"]) | (tags == TAG["VERB"])).sum(axis=1)
     is_name = names & ~nouns & (adjectives == 0)
-    is_symbol = matches(vocabulary.form, r"^[^.]+[\p{Lu}\d]")[types[:, 0]] & (table.spellings.lengths == 1)
-    capitals = np.append(matches(vocabulary.form, r"^\P{Ll}*\p{Lu}\P{Ll}*$"), True)[types].all(axis=1)
-    is_lower = matches(vocabulary.form, r"^\P{Lu}*$")
-    is_titled = np.append(matches(vocabulary.form, r"^\p{Lu}\p{Ll}+$"), True)
+    is_symbol = matches(forms, r"^[^.]+[\p{Lu}\d]")[types[:, 0]] & (table.spellings.lengths == 1)
+    capitals = np.append(matches(forms, r"^\P{Ll}*\p{Lu}\P{Ll}*$"), True)[types].all(axis=1)
+    is_lower = matches(forms, r"^\P{Lu}*$")
+    is_titled = np.append(matches(forms, r"^\p{Lu}\p{Ll}+$"), True)
     by_spelling = {
         "headline": capitals & (table.spellings.lengths > 1),
         "no_noun": ~names & ~nouns,
@@ -162,9 +164,11 @@ def _make_up(table: TermTable) -> dict[str, np.ndarray]:
         "concept": vocabulary.concept[types[:, 0]] & (table.spellings.lengths == 1),
     }
     if generic := language.generic_words:
-        is_generic = is_among(vocabulary.lower, generic["ADJ"]) | matches(vocabulary.lower, language.ordinal or "^$")
+        is_generic = is_among(table.selection.folding.bases, generic["ADJ"]) | matches(
+            vocabulary.lower, language.ordinal or "^$"
+        )
         modified = np.append(is_generic, False)[types].any(axis=1) & ~is_name
-        heads = types[np.arange(len(types)), table.spellings.lengths - 1]
+        heads = types[np.arange(len(types)), 0 if language.head_first else table.spellings.lengths - 1]
         generic_verb = (tags[:, 0] == TAG["VERB"]) & is_among(vocabulary.lemma, generic["VERB"])[heads]
         by_spelling["generic_words"] = 1 * modified + is_among(vocabulary.lemma, generic["NOUN"])[heads] + generic_verb
     is_short = is_among(vocabulary.form, [one.short for one in table.definitions])[types[:, 0]]
