@@ -32,6 +32,8 @@ _HOMES = {
     "plot_map": "plots.pictures",
     "plot_neighbourhood": "plots.pictures",
     "plot_network": "plots.pictures",
+    "plot_rules": "plots.rules",
+    "rule_graph": "network.rule_graph",
     "run_job": "jobs.runner",
     "to_mlxtend": "patterns.baskets",
 }

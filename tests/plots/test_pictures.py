@@ -1,6 +1,7 @@
 from itertools import combinations
 from xml.etree import ElementTree
 
+import networkx
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
@@ -90,3 +91,22 @@ def test_the_command_writes_one_picture_or_all(cli, tmp_path):
     assert {file.stem for file in tmp_path.glob("all/*.png")} == set(PLOTS)
     assert "not a word of the corpus" in cli("network", path, "--for", "z", "-o", tmp_path / "z.png").err
     assert cli("network", path, "--picture", "neighbourhood").status == 2
+
+
+def test_rules_are_a_graph_and_a_picture(cli, tmp_path):
+    (path := tmp_path / "in.dat").write_text("a b <c>\na b <c>\na\nb\nd e\nd e\n")
+    rules = tm.mine_rules(path, min_count=2, min_confidence=1)
+    edges = set(zip(*(tm.rule_graph(rules)[end] for end in ("source", "target")), strict=True))
+    assert {("a + b", "<c>"), ("d", "e")} <= edges and len(edges) == len(rules)
+    assert set(texts_of(tm.plot_rules(rules).render("svg"))) >= {node for edge in edges for node in edge}
+    assert "Rules" in texts_of(tm.plot_rules(rules[:0]).render("svg"))
+    assert cli("rules", path, "--min-count", 2, "--min-confidence", 1, "-o", tmp_path / "rules.graphml").status == 0
+    assert set(networkx.read_graphml(tmp_path / "rules.graphml").edges) == edges
+
+
+def test_a_letter_that_the_usual_font_lacks_comes_from_another(caplog):
+    letter = "\N{MATHEMATICAL SCRIPT CAPITAL A}"  # in the STIX fonts, which matplotlib brings
+    picture = tm.plot_rules(tm.mine_rules([[letter, "b"]], min_count=1))
+    picture.render("png")
+    assert not caplog.messages
+    assert len(next(text for text in picture.axes[0].texts if text.get_text() == letter).get_family()) == 3

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import textmine
+from textmine.corpus.cache import code_hash
 from textmine.corpus.storage import MANIFEST, is_index, read_index
 from textmine.formats.documents.finding import InputFile, find_files
 from textmine.formats.overwriting import WRITTEN
@@ -36,7 +37,7 @@ def versions() -> dict[str, str]:
     """The software in use. The hash of the package tells apart checkouts that bear one version number."""
     return {
         "textmine": textmine.__version__,
-        "textmine_sha256": _folder_hash(Path(textmine.__file__).parent),
+        "textmine_sha256": code_hash(),
         "python": platform.python_version(),
         **{name: metadata.version(name) for name in _LIBRARIES},
     }

@@ -9,13 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from textmine.errors import OptionError
-from textmine.options.catalog import ANALYSES, Analysis
-
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
-
-
-def _drawn(analysis: Analysis) -> tuple[str, ...]:
-    return PICTURE_SUFFIXES * bool(analysis.draws) + ("",) * analysis.fills_folder
+from textmine.options.catalog import ANALYSES
 
 
 def as_frame(result: Any) -> Any:
@@ -28,7 +22,7 @@ def check_format(command: str, output: Path) -> None:
     """Refuse an output that cannot be written, before any work is done."""
     from textmine.formats.tables.results import TABLE_SUFFIXES
 
-    suffixes = (*TABLE_SUFFIXES, ".html", *ANALYSES[command].saves, *_drawn(ANALYSES[command]))
+    suffixes = (*TABLE_SUFFIXES, ".html", *ANALYSES[command].saves)
     if output.suffix.lower() not in suffixes:
         raise OptionError(
             f"Cannot tell a format from the name {output}. End it in {', '.join(filter(None, suffixes))}."
@@ -43,8 +37,8 @@ def write_result(command: str, result: Any, output: Path, corpus: Any, options: 
         from textmine.report.page import Section, write_report
 
         write_report([Section(command, command, result, analysis.options.parse(options))], corpus, output)
-    elif suffix in _drawn(analysis):
-        module, _, function = str(analysis.draws).partition(".")
+    elif suffix in analysis.saves and analysis.saver:
+        module, _, function = analysis.saver.partition(".")
         getattr(import_module(f"textmine.plots.{module}"), function)(result, output)
     elif suffix in analysis.saves:
         result.save(output)

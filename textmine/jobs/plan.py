@@ -104,9 +104,7 @@ def _runs_of(name: str, table: Table, commands: dict[str, str]) -> Iterator[Run]
         settings = table.settings | chosen
         labels = tuple((key, _label(setting.value)) for key, setting in chosen.items())
         if isinstance(step, AnalysisStepOptions):
-            output = step.output or safe_name(name) + (
-                "" if ANALYSES[command].fills_folder else f".{step.table_format}"
-            )
+            output = step.output or safe_name(name) + ("" if "" in ANALYSES[command].saves else f".{step.table_format}")
             with blaming(table.place):
                 check_format(command, Path(output))
             options = check(declared, settings, table.place)

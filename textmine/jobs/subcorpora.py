@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.grouping import chosen_documents, conditions_of, document_values
-from textmine.errors import OptionError
+from textmine.corpus.grouping import PERIODS, chosen_documents, conditions_of, document_values
 from textmine.jobs.runs import Run, refuse_too_many
+from textmine.jobs.settings import blaming
 from textmine.runtime.progress import log
 
 
@@ -20,10 +20,10 @@ def split_runs(runs: list[Run], corpus: Corpus) -> list[Run]:
 
 def _split(run: Run, key: str, corpus: Corpus) -> list[Run]:
     options: Any = run.options
-    try:
-        groups = document_values(corpus, key, options, least=1)
-    except OptionError as error:
-        raise error.at(run.place) from None
+    name, _, period = key.rpartition(":")
+    key, every = (name, period) if period in PERIODS else (key, None)
+    with blaming(run.place):
+        groups = document_values(corpus, key, options, every=every, least=1)
     if without := int((groups.codes[chosen_documents(corpus, options)] < 0).sum()):
         log.warning("%d documents have no %s, and are in none of its subcorpora.", without, groups.key)
     refuse_too_many(len(groups.labels), run.place)

@@ -5,9 +5,9 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
+from textmine.comparison.statistics import keyness
 from textmine.cooccurrence.rows import rows_of_cells
 from textmine.corpus.arrays import text_column, text_lists
-from textmine.measures.contingency import Contingency, log_likelihood
 from textmine.network.graph import ratio, strongest, unweighted
 from textmine.network.measures import Measures
 
@@ -26,7 +26,7 @@ def compare_words(first: Measures, second: Measures, names: tuple[str, str]) -> 
     in_both, in_either = np.diff(shared.indptr), np.diff((links[0] + links[1]).indptr)
 
     table = pd.DataFrame({"word": text_column(text)})
-    table["keyness"] = _keyness(frequencies, [side.pairs.tokens for side in sides])
+    table["keyness"] = keyness(frequencies[0], frequencies[1], first.pairs.tokens, second.pairs.tokens)
     table["overlap"] = np.where(np.isin(table.index, np.intersect1d(*places)), ratio(in_both, in_either), np.nan)
     for name, counts in zip(names, frequencies, strict=True):
         table[f"frequency_{name}"] = counts
@@ -35,13 +35,6 @@ def compare_words(first: Measures, second: Measures, names: tuple[str, str]) -> 
     for name, own in zip(names, links, strict=True):
         table[f"only_{name}"] = _strongest_words(own - own.multiply(shared), text)
     return table.sort_values("keyness", key=abs, ascending=False, kind="stable", ignore_index=True)
-
-
-def _keyness(counts: list[np.ndarray], sizes: list[int]) -> np.ndarray:
-    """The log-likelihood ratio of word against corpus. It is negative where the second has more than its share."""
-    margins = np.array(np.broadcast_arrays(sum(sizes), counts[0] + counts[1], sizes[0], counts[0]), np.float64)
-    table = Contingency(margins)
-    return np.sign(table.observed - table.expected) * log_likelihood(table)
 
 
 def _links(measures: Measures, places: np.ndarray, size: int) -> sparse.csr_array:

@@ -8,6 +8,8 @@ from typing import Any
 from textmine.options import layouts
 from textmine.options.base import Options
 
+PICTURES = (".png", ".svg", ".pdf")
+
 
 @dataclass(frozen=True)
 class Command:
@@ -31,9 +33,8 @@ class Analysis(Command):
     """A command that takes a corpus and gives a table."""
 
     layout: layouts.Layout
-    saves: tuple[str, ...] = ()  # suffixes that the result's own `save` method writes
-    draws: str | None = None  # the function, as module.name under textmine.plots, that saves its picture
-    fills_folder: bool = False  # whether an output without a suffix is a folder of files, which `draws` writes
+    saves: tuple[str, ...] = ()  # the suffixes of its outputs that are no tables; an empty one means a folder
+    saver: str = ""  # the function, as module.name under textmine.plots, that writes them; else the result's `save`
     preview: tuple[str, ...] = ()  # for a result that is to be reviewed: the columns that a job prints
     has_pairs: bool = False  # whether its rows pair two names, so that an export reads it unless told otherwise
 
@@ -63,7 +64,14 @@ ANALYSES = {
     "itemsets": Analysis(
         "mine_itemsets", "patterns.ItemsetOptions", "Mine sets of words that often occur together.", layouts.ITEMSETS
     ),
-    "rules": Analysis("mine_rules", "patterns.RuleOptions", "Mine association rules between words.", layouts.RULES),
+    "rules": Analysis(
+        "mine_rules",
+        "patterns.RuleOptions",
+        "Mine association rules between words.",
+        layouts.RULES,
+        saves=(".graphml", *PICTURES),
+        saver="rules.save_rules",
+    ),
     "sequences": Analysis(
         "mine_sequences", "sequences.SequenceOptions", "Mine words that often follow one another.", layouts.SEQUENCES
     ),
@@ -85,9 +93,8 @@ ANALYSES = {
         "network.NetworkOptions",
         "Analyse the word network: clusters, centrality.",
         layouts.NETWORK,
-        saves=(".graphml",),
-        draws="pictures.save_network",
-        fills_folder=True,
+        saves=("", ".graphml", *PICTURES),
+        saver="pictures.save_network",
     ),
     "enrich": Analysis(
         "enrich_terminology",

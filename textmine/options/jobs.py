@@ -48,7 +48,10 @@ class AnalysisStepOptions(StepOptions):
     table_format: Literal["csv", "tsv", "jsonl", "parquet", "xlsx"] = Field(
         "csv", description="The format of result tables that have no output of their own."
     )
-    split_by: str | None = Field(None, description="Run once for each value of this metadata key.")
+    split_by: str | None = Field(
+        None,
+        description="Run once for each value of this metadata key; or for each period of its dates, as in date:month.",
+    )
 
 
 class ExportStepOptions(StepOptions):

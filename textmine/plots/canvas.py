@@ -1,10 +1,12 @@
 """What all pictures share: a figure that saves and shows itself, colours, and labels that keep apart."""
 
 import io
+import string
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.textpath import text_to_path
 
-from textmine.errors import OptionError
+from textmine.errors import OptionError, the_option
 from textmine.network.graphml import printable
 from textmine.runtime.files import atomic_file
 from textmine.runtime.progress import log
@@ -28,8 +30,8 @@ PALETTE = (
 )
 _OTHER_CLUSTERS = "#9aa1aa"
 _LONGEST_LABEL = 32
-# matplotlib brings the first. The others, if installed, supply the scripts that it lacks.
-_FONTS = ("DejaVu Sans", "Noto Sans CJK JP", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS", "Nirmala UI")
+_USUAL_FONT = "DejaVu Sans"  # matplotlib brings it
+_MOST_LABELS = 400
 # No dates and no random ids, so that the same picture gives the same bytes. Words stay text that can be searched.
 _METADATA: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SETTINGS: Any = {"svg.fonttype": "none", "svg.hashsalt": "textmine", "pdf.fonttype": 42, "savefig.bbox": None}
@@ -45,7 +47,7 @@ class Picture(Figure):
             self.savefig(output, format=kind, dpi=130, facecolor="white", metadata=_METADATA[kind])
         if missing and kind != "svg":
             log.warning(
-                "No installed font has some of the picture's letters. Save it as SVG, or install Noto Sans CJK."
+                "No installed font has some of the picture's letters. Save it as SVG, or install a Noto font for them."
             )
         return output.getvalue()
 
@@ -69,10 +71,42 @@ def _missing_letters() -> Iterator[list[warnings.WarningMessage]]:
         yield caught
 
 
+def _families(texts: Iterable[str]) -> list[str]:
+    """The usual font, and then installed ones that have the letters that it lacks."""
+    families = [_USUAL_FONT]
+    for letter in sorted(set("".join(texts)) - set(string.printable)):
+        if not any(_has_letter(_font_files()[family], letter) for family in families):
+            families += filter(None, [_family_with(letter)])
+    return [*families, "sans-serif"]
+
+
 @cache
-def _families() -> list[str]:
-    installed = {font.name for font in font_manager.fontManager.ttflist}
-    return [*(name for name in _FONTS if name in installed), "sans-serif"]
+def _font_files() -> dict[str, str]:
+    """A file for each installed family, upright sans-serif ones first."""
+    fonts = [font for font in font_manager.fontManager.ttflist if not font.name.startswith("Last Resort")]
+    fonts.sort(key=lambda font: (font.style != "normal", font.weight != 400, "Sans" not in font.name, font.name))
+    files: dict[str, str] = {}
+    for font in fonts:
+        files.setdefault(font.name, font.fname)
+    return files
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    return next((family for family, file in _font_files().items() if _has_letter(file, letter)), None)
+
+
+def _has_letter(file: str, letter: str) -> bool:
+    with suppress(OSError, RuntimeError):  # matplotlib's list may name a font that is gone, or that it cannot draw
+        return bool(font_manager.get_font(file).get_char_index(ord(letter)))
+    return False
+
+
+def checked_count(name: str, count: int) -> int:
+    """How many things a picture may be asked to show."""
+    if not isinstance(count, Integral) or not 1 <= count <= _MOST_LABELS:
+        raise OptionError(f"{the_option(name)} cannot be {count!r}: it should be from 1 to {_MOST_LABELS}.")
+    return count
 
 
 def new_picture(width: float, height: float, title: str, subtitle: str) -> tuple[Picture, Axes]:
@@ -88,7 +122,9 @@ def new_picture(width: float, height: float, title: str, subtitle: str) -> tuple
 def write(axes: Axes, place: Any, text: str, size: float, **style: Any) -> None:
     """Draw text as it is: a dollar sign or a backslash starts no formula."""
     usual: dict[str, Any] = {"ha": "center", "va": "center_baseline", "color": INK, "zorder": 5}
-    axes.text(place[0], place[1], text, size=size, family=_families(), parse_math=False, usetex=False, **usual | style)
+    axes.text(
+        place[0], place[1], text, size=size, family=_families([text]), parse_math=False, usetex=False, **usual | style
+    )
 
 
 def label_of(word: str) -> str:
@@ -98,7 +134,7 @@ def label_of(word: str) -> str:
 
 def extents(texts: Sequence[str], sizes: np.ndarray | float) -> np.ndarray:
     """The width and height that each text takes."""
-    font = font_manager.FontProperties(family=_families(), size=10)
+    font = font_manager.FontProperties(family=_families(texts), size=10)
     with _missing_letters():
         widths = [text_to_path.get_text_width_height_descent(text, font, False)[0] / 10 for text in texts]
     return np.column_stack([widths, np.full(len(texts), 1.2)]) * np.reshape(sizes, (-1, 1))

@@ -8,7 +8,6 @@ from matplotlib.patches import Circle, FancyBboxPatch
 from scipy import sparse
 from scipy.spatial import ConvexHull
 
-from textmine.cooccurrence.matrix import Cooccurrences
 from textmine.cooccurrence.rows import keep_cells, rows_of_cells
 from textmine.network.graph import make_graph
 from textmine.network.measures import Measures
@@ -36,7 +35,7 @@ def draw_network(measures: Measures, labels: int, title: str | None) -> Picture:
     words = representatives(measures, labels)
     clusters = measures.labels[words]
     edges = _edges_to_draw(measures, words)
-    texts, sizes, boxes = _labels(measures.pairs, words, measures.pairs.frequencies[words])
+    texts, sizes, boxes = word_boxes([measures.pairs.words[row] for row in words], measures.pairs.frequencies[words])
     places = lay_out(edges, clusters, boxes + _GAP)
     low, high = (places - boxes / 2).min(axis=0, initial=0), (places + boxes / 2).max(axis=0, initial=0)
     room = np.maximum(high - low + 2 * _SHORE, [_SMALLEST_ROOM[0], 120])
@@ -48,8 +47,8 @@ def draw_network(measures: Measures, labels: int, title: str | None) -> Picture:
     picture, axes = new_picture(room[0], room[1], title or "Word network", subtitle)
     for cluster in np.unique(clusters):
         _draw_island(axes, places[clusters == cluster], boxes[clusters == cluster], cluster)
-    _draw_edges(axes, edges, places, boxes, clusters, measures.directed)
-    _draw_words(axes, texts, sizes, places, boxes, clusters)
+    draw_edges(axes, edges, places, boxes, clusters, measures.directed)
+    draw_words(axes, texts, sizes, places, boxes, clusters)
     return picture
 
 
@@ -88,7 +87,8 @@ def draw_neighbourhood(measures: Measures, labels: int, title: str | None, word:
     words = np.append(centre, around)
     rows = pd.Index(measures.pairs.words).get_indexer([pairs.words[row] for row in words])
     clusters = np.append(measures.labels, len(PALETTE))[rows]  # a word that is too rare for the network is grey
-    texts, sizes, boxes = _labels(pairs, words, np.append(2 * strengths.max() or 1, strengths[around]))
+    weights = np.append(2 * strengths.max() or 1, strengths[around])
+    texts, sizes, boxes = word_boxes([pairs.words[row] for row in words], weights)
     room = _SMALLEST_ROOM * max(1, np.sqrt(8 * (boxes + _GAP).prod(axis=1).sum() / _SMALLEST_ROOM.prod()))
 
     # Words of one cluster are neighbours on the circle, and a stronger link is shorter.
@@ -105,21 +105,21 @@ def draw_neighbourhood(measures: Measures, labels: int, title: str | None, word:
     among = cosines[words][:, words].toarray()
     among[1:, 1:] = among[0, 0] = 0
     spokes = sparse.csr_array(among)
-    _draw_edges(axes, spokes, places, boxes, clusters, measures.directed, colour_by=np.maximum)
-    _draw_words(axes, texts, sizes, places, boxes, clusters)
+    draw_edges(axes, spokes, places, boxes, clusters, measures.directed, colour_by=np.maximum)
+    draw_words(axes, texts, sizes, places, boxes, clusters)
     legend.draw(axes, room[0], room[1])
     return picture
 
 
-def _labels(pairs: Cooccurrences, words: np.ndarray, weights: np.ndarray) -> tuple[list[str], np.ndarray, np.ndarray]:
+def word_boxes(words: list[str], weights: np.ndarray, largest: float = 18) -> tuple[list[str], np.ndarray, np.ndarray]:
     """Each word's text, its font size by the logarithm of its weight, and the box around it."""
-    texts, logs = [label_of(pairs.words[word]) for word in words], np.log(weights)
+    texts, logs = list(map(label_of, words)), np.log(weights)
     span = np.ptp(logs) if len(logs) else 0
-    sizes = 10 + 8 * ((logs - logs.min()) / span) ** 1.5 if span else np.full(len(logs), 13.0)
+    sizes = 10 + (largest - 10) * ((logs - logs.min()) / span) ** 1.5 if span else np.full(len(logs), 13.0)
     return texts, sizes, extents(texts, sizes) + _PADDING
 
 
-def _draw_edges(
+def draw_edges(
     axes: Axes,
     edges: sparse.csr_array,
     places: np.ndarray,
@@ -149,7 +149,7 @@ def _draw_edges(
         axes.add_collection(PolyCollection(heads, facecolors=colours[:, :3], linewidths=0, zorder=2))
 
 
-def _draw_words(
+def draw_words(
     axes: Axes, texts: list[str], sizes: np.ndarray, places: np.ndarray, boxes: np.ndarray, clusters: np.ndarray
 ) -> None:
     shown = np.flatnonzero(~np.isnan(places[:, 0]))
