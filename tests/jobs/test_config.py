@@ -119,5 +119,5 @@ def test_a_misspelt_metadata_value_stops_the_job_before_its_first_analysis(job, 
 
 def test_advice_about_the_corpus_names_keys_and_not_flags(job):
     table = job.add("table.csv", "one,other\nOil prices rose today.,The team won the cup.\n")
-    with pytest.raises(tm.TextmineError, match="`text_column`"):
+    with pytest.raises(tm.TextmineError, match="with text_column"):
         job.run("[rules]", {"inputs": table})
