@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textmine.review.decisions import decisions_for
+from textmine.review.decisions import decision_keys, decisions_for
 from textmine.review.learning import ACCEPTED, REJECTED, Evidence, learned_worth
 
 
@@ -23,11 +23,11 @@ class Ranking:
 
     def verdicts(self, decisions: pd.DataFrame) -> np.ndarray:
         """ACCEPTED, REJECTED or 0 for each row."""
-        verdicts = _as_numbers(decisions_for(self.rows, decisions))
+        verdicts = _as_numbers(decisions_for(self.rows, decisions, self.language, self._keys))
         if self._variants is not None:
             # A decision on a variant holds for its term, since another spelling may be the commonest in the next run.
-            variants = self._variants
-            found = _as_numbers(decisions_for(variants, decisions))
+            variants, keys = self._variants
+            found = _as_numbers(decisions_for(variants, decisions, self.language, keys))
             places = np.flatnonzero((found != 0) & (verdicts[variants.index] == 0))[::-1]
             verdicts[variants.index[places]] = found[places]
         return verdicts
@@ -40,12 +40,17 @@ class Ranking:
         return best_first(self.worth(self.verdicts(decisions)))
 
     @cached_property
-    def _variants(self) -> pd.DataFrame | None:
+    def _keys(self) -> pd.DataFrame:
+        return decision_keys(self.rows, self.language)
+
+    @cached_property
+    def _variants(self) -> tuple[pd.DataFrame, pd.DataFrame] | None:
         if "variants" not in self.rows:
             return None
         rows = self.rows.reset_index(drop=True)
         texts = rows["variants"].list.flatten()
-        return rows.loc[texts.index, ["pos"]].assign(term=texts.array)
+        variants = rows.loc[texts.index, ["pos"]].assign(term=texts.array)
+        return variants, decision_keys(variants, self.language)
 
 
 def best_first(worth: np.ndarray) -> np.ndarray:
