@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from textmine.errors import InputError, OptionError
-from textmine.formats.documents.finding import INDEX_MARKERS, find_files, reason_to_pass_over
+from textmine.formats.documents.finding import INDEX_MARKERS, find_files, omission_by_name
+from textmine.formats.documents.own_results import is_own_result
 from textmine.options.reading import FileOptions
 
 # Options whose paths are written to, and need not exist.
@@ -36,12 +37,12 @@ def files_named_in(options: Iterable[tuple[str, object]]) -> Iterator[Path]:
 
 
 def would_be_read(output: Path, sources: Iterable[str], reading: FileOptions) -> bool:
-    """Whether the next scan of these folders would take an output for documents."""
+    """Whether the next scan of these folders would take an output, once written, for documents."""
     target = output.resolve()
-    return any(
+    return not is_own_result(target) and any(
         folder in target.parents
         and not _is_index(folder)
-        and not reason_to_pass_over(target.relative_to(folder).as_posix(), reading)
+        and not omission_by_name(target.relative_to(folder).as_posix(), "", reading)
         for folder in (Path(source).expanduser().resolve() for source in sources)
     )
 

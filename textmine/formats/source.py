@@ -1,5 +1,6 @@
 """Bytes to read, wherever they lie: in a file, behind gzip or in an archive. Also the limits on their size."""
 
+import io
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,6 +26,10 @@ class Source:
     def of(cls, path: str | Path, encoding: str | None = None) -> "Source":
         return cls(str(path), lambda: Path(path).expanduser().open("rb"), encoding)
 
+    @classmethod
+    def in_memory(cls, label: str, data: bytes = b"", encoding: str | None = None) -> "Source":
+        return cls(label, lambda: io.BytesIO(data), encoding)
+
     def chunks(self) -> Iterator[bytes]:
         with self.parsing("compressed"), self.open() as stream:
             while chunk := stream.read(CHUNK_SIZE):
@@ -38,7 +43,7 @@ class Source:
                 raise self.error(f"it is over the limit of {MAX_LOADED_SIZE // 10**6:,} MB. Split it.")
         return b"".join(chunks)
 
-    def error(self, problem: str, line: int | None = None) -> InputError:
+    def error(self, problem: str, line: int | str | None = None) -> InputError:
         return InputError(f"Cannot read {self.label}{f', line {line}' if line else ''}: {problem}")
 
     def check_size(self, size: int, line: int | None = None, advice: str = SPLIT_ADVICE) -> None:

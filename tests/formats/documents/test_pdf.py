@@ -3,12 +3,14 @@ from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
 from textmine.errors import InputError
-from textmine.formats.documents.pdf import pdf_text
+from textmine.formats.documents.pdf import read_pdf
 from textmine.formats.source import Source
+from textmine.options.reading import FileOptions
 
 
 def paragraphs(path):
-    return [" ".join(paragraph.split()) for paragraph in pdf_text(Source.of(path)).split("\n\n")]
+    *_, part = read_pdf(Source.of(path), FileOptions())
+    return [" ".join(paragraph.split()) for paragraph in part.text.split("\n\n")]
 
 
 def write_pages(path, pages, header=lambda number: "Annual report of the board", **options):

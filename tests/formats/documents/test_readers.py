@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import zipfile
+from collections import Counter
 
 import docx
 import openpyxl
@@ -14,8 +15,8 @@ from docx.oxml import parse_xml
 from textmine.errors import InputError, OptionError
 from textmine.formats import archives, source
 from textmine.formats.documents.finding import find_files
-from textmine.formats.documents.readers import read_documents
-from textmine.formats.documents.rows import frame_documents
+from textmine.formats.documents.readers import read_files, read_frame
+from textmine.options.corpus import LoadOptions
 from textmine.options.reading import FileOptions
 
 TEXTS = ["Café prices rose, said the “trader”.", "null", "Crude oil fell; nobody was surprised."]
@@ -24,8 +25,11 @@ CSV = FRAME.to_csv(index=False, lineterminator="\n")
 
 
 def read(*inputs, **options):
-    options = FileOptions.parse(options)
-    return [document for file in find_files(inputs, options).files for document in read_documents(file, options)]
+    return list(read_files(inputs, LoadOptions.parse(options), Counter()))
+
+
+def frame_documents(frame):
+    return read_frame(frame, LoadOptions(), Counter())
 
 
 def texts(*inputs, **options):
@@ -223,7 +227,8 @@ def test_folders_are_read_in_order_and_what_is_passed_over_is_counted(save, tmp_
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
     found = find_files([tmp_path, tmp_path / "b.txt"], FileOptions())
     assert [file.name for file in pickle.loads(pickle.dumps(found.files))] == ["a/z.md", "a.txt", "b.txt", "c.zip"]
-    assert found.passed_over == {
+    list(read_files([tmp_path], LoadOptions(), passed_over := Counter()))
+    assert passed_over == {
         "hidden": 1,
         "Office lock file": 1,
         "unknown extension .png": 2,
@@ -253,13 +258,10 @@ def test_finding_nothing_is_an_error(save, tmp_path):
     assert texts(tmp_path, format="txt") == ["words"]
 
 
-def test_skipping_a_broken_file_in_an_archive_keeps_the_files_after_it(save):
-    options = FileOptions(skip_broken=True)
-    (file,) = find_files([save("a.zip", zipped({"1.pdf": "no", "2.txt": "words"}))], options).files
-    documents = read_documents(file, options)
-    assert next(documents).name == "a.zip/2.txt"
-    with pytest.raises(InputError, match=r"a\.zip/1\.pdf"):
-        next(documents)
+def test_skipping_a_broken_file_in_an_archive_keeps_the_files_after_it(save, caplog):
+    (document,) = read(save("a.zip", zipped({"1.pdf": "no", "2.txt": "words"})), skip_broken=True)
+    assert document.name == "a.zip/2.txt"
+    assert "a.zip/1.pdf" in caplog.text
 
 
 def test_limits_on_expansion_and_document_size(save, monkeypatch):
@@ -281,7 +283,7 @@ def test_limits_on_expansion_and_document_size(save, monkeypatch):
 def test_html_left_in_a_cell_goes_and_other_angle_brackets_stay(save):
     cells = ['<p class="x">Fish &amp; <b>chips</b></p>Mail <jo@host><br />if a <b or c> d', "Use <b> &amp; <IBM>"]
     path = save("a.csv", pd.DataFrame({"text": cells}).to_csv(index=False))
-    assert texts(path) == ["Fish & chips\n\nMail <jo@host>\nif a <b or c> d", cells[1]]
+    assert texts(path) == ["Fish & chips\n\nMail <jo@host>\nif a <b or c> d", "Use <b> & <IBM>"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 
 from textmine.errors import InputError, option, suggest
-from textmine.formats.archives import zip_members
+from textmine.formats.documents.own_results import is_own_result, recorded_results
+from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.options.reading import FORMATS, FileOptions
 
@@ -35,7 +36,7 @@ class InputFile:
 @dataclass
 class FoundFiles:
     files: list[InputFile] = field(default_factory=list)
-    passed_over: Counter[str] = field(default_factory=Counter)
+    omissions: list[Omission] = field(default_factory=list)
 
 
 def format_of(name: str, options: FileOptions) -> str | None:
@@ -45,16 +46,27 @@ def format_of(name: str, options: FileOptions) -> str | None:
     return options.format or _FORMAT_OF_SUFFIX.get(suffix)
 
 
-def reason_to_pass_over(name: str, options: FileOptions, *, in_archive: bool = False) -> str | None:
-    parts = name.split("/")
-    if any(part.startswith(".") or part == "__MACOSX" for part in parts):
-        return "hidden"
-    if parts[-1].startswith("~$"):
-        return "Office lock file"
+def omission_by_name(name: str, label: str, options: FileOptions, *, in_archive: bool = False) -> Omission | None:
+    """Why a file is not read, if its path below the input says so. Messages call it `label`."""
+    *folders, last = name.split("/")
     format = format_of(name, options)
+    if last.startswith(".") or any(map(_is_hidden, folders)):
+        is_document = _FORMAT_OF_SUFFIX.get(PurePosixPath(last).suffix.lower()) and not last.startswith("._")
+        is_routine = not is_document or last.startswith(".textmine") or any(map(_is_hidden, folders))
+        return Omission("file", "hidden", label, advice="To read one, name it as an input.", is_routine=is_routine)
+    if last.startswith("~$"):
+        return Omission("file", "Office lock file", label, is_routine=True)
     if format is None:
-        return f"unknown extension {PurePosixPath(name.lower().removesuffix('.gz')).suffix or '(none)'}"
-    return "archive inside an archive" if in_archive and format == "zip" else None
+        suffix = PurePosixPath(last.lower().removesuffix(".gz")).suffix or "(none)"
+        advice = f"To read such files, name them with {option('format')}, or save them in a format that is read."
+        return Omission("file", f"unknown extension {suffix}", label, advice=advice)
+    if in_archive and format == "zip":
+        return Omission("file", "archive inside an archive", label, advice="Unpack the outer one.")
+    return None
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") or name == "__MACOSX"
 
 
 def find_files(inputs: Sequence[str | Path], options: FileOptions) -> FoundFiles:
@@ -65,14 +77,22 @@ def find_files(inputs: Sequence[str | Path], options: FileOptions) -> FoundFiles
     for given in inputs:
         base, paths = _expand(Path(given).expanduser())
         bases.append(base)
+        # A result is read only on its own: among several files, it has come in by a shell's wildcard.
+        is_alone = len(inputs) == 1 and paths == [Path(given).expanduser()]
         for path in paths:
             if reason := _reason_in_parents(path, base):
-                found.passed_over[reason] += 1
+                found.omissions.append(Omission("file", reason, str(path), is_routine=True))
                 continue
-            for file in _walk(path, options, found.passed_over, seen, is_named=True):
-                found.files.append(InputFile(file, _relative_name(file, base)))
+            for file in _walk(path, options, seen, is_named=True):
+                if isinstance(file, Omission):
+                    found.omissions.append(file)
+                elif not (is_alone and file == path) and is_own_result(file):
+                    found.omissions.append(_own_result(file))
+                else:
+                    found.files.append(InputFile(file, _relative_name(file, base)))
     if not found.files:
-        passed = ", ".join(f"{count} {reason}" for reason, count in sorted(found.passed_over.items()))
+        causes = Counter(omission.cause for omission in found.omissions)
+        passed = ", ".join(f"{count} {cause}" for cause, count in sorted(causes.items()))
         raise InputError(
             f"Found nothing to read in {', '.join(map(str, inputs)) or 'an empty list of inputs'}"
             f"{f' (passed over: {passed})' if passed else ''}. The formats are {', '.join(FORMATS)}, "
@@ -112,29 +132,32 @@ def _expand(path: Path) -> tuple[Path, list[Path]]:
     )
 
 
-def _walk(path: Path, options: FileOptions, passed: Counter[str], seen: set[str], is_named: bool) -> Iterator[Path]:
-    if not is_named and (path.name.startswith(".") or path.name == "__MACOSX"):
-        passed["hidden"] += 1
-        return
+def _own_result(path: Path) -> Omission:
+    return Omission("file", "result of textmine", str(path), advice="To mine a result, name it as the only input.")
+
+
+def _walk(path: Path, options: FileOptions, seen: set[str], is_named: bool) -> Iterator[Path | Omission]:
     real = os.path.realpath(path)
     if real in seen:  # also ends a loop of links
         return
-    seen.add(real)
-    if path.is_dir():
+    if path.is_dir() and not is_named and _is_hidden(path.name):
+        yield Omission("file", "hidden", str(path), is_routine=True)
+    elif path.is_dir():
+        seen.add(real)
         with Source.of(path).parsing("folder"):
             names = sorted(each.name for each in path.iterdir())
         if own := [reason for marker, reason in _OWN_FOLDERS.items() if marker in names]:
-            passed[own[0]] += 1
+            yield Omission("file", own[0], str(path), is_routine=True)
             return
+        results = recorded_results(path)
         for name in names:
-            yield from _walk(path / name, options, passed, seen, is_named=False)
-    elif reason := reason_to_pass_over(f"_{path.name}" if path.name[0] == "." else path.name, options):
-        passed[reason] += 1
+            yield from [_own_result(path / name)] if name in results else _walk(path / name, options, seen, False)
+    elif omission := omission_by_name(
+        f"_{path.name}" if is_named and path.name[0] == "." else path.name, str(path), options
+    ):
+        yield omission
     elif path.exists() and not path.is_file():
-        passed["pipe or device"] += 1
+        yield Omission("file", "pipe or device", str(path), advice="Save its text to a file.")
     else:
-        if path.suffix.lower() == ".zip":
-            with suppress(InputError):  # reading it will say what is wrong, or skip it
-                names = [name for name, _ in zip_members(Source.of(path))]
-                passed.update(filter(None, (reason_to_pass_over(name, options, in_archive=True) for name in names)))
+        seen.add(real)
         yield path

@@ -1,6 +1,7 @@
 """The running text of HTML and Markdown."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,8 +9,10 @@ from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
 
 from textmine.errors import InputError
+from textmine.formats.documents.document import Part
 from textmine.formats.source import Source
 from textmine.formats.text import whole_text
+from textmine.options.reading import FileOptions
 
 _NOT_TEXT = {"script", "style", "noscript", "template", "svg", "math", "iframe", "object", "canvas", "head", "rt", "rp"}
 _CONTROLS = {"nav", "menu", "button", "select", "textarea", "dialog"}
@@ -29,6 +32,14 @@ _BLOCKS = set(
     )
 )
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?=[\w-]+\s*[:=]).*?\n(\1|\.\.\.)[ \t]*(\n|\Z)", re.DOTALL)
+
+
+def read_html(source: Source, options: FileOptions) -> Iterator[Part]:
+    yield Part(html_text(source))
+
+
+def read_markdown(source: Source, options: FileOptions) -> Iterator[Part]:
+    yield Part(markdown_text(source))
 
 
 def html_text(source: Source) -> str:

@@ -8,7 +8,9 @@ import docx
 from docx.oxml import parse_xml
 
 from textmine.formats.archives import load_package
+from textmine.formats.documents.document import Part
 from textmine.formats.source import Source
+from textmine.options.reading import FileOptions
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _CHARACTERS = {f"{_WORD}tab": " ", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
@@ -21,14 +23,14 @@ _LEFT_OUT = {
 }
 
 
-def docx_text(source: Source) -> str:
+def read_docx(source: Source, options: FileOptions) -> Iterator[Part]:
     with source.parsing("docx"):
         document = docx.Document(io.BytesIO(load_package(source)))
         relations = sorted(document.part.rels.values(), key=lambda relation: relation.reltype)
         notes = [each.target_part.blob for each in relations if each.reltype.endswith(("/footnotes", "/endnotes"))]
         # python-docx's own paragraph text omits insertions, content controls and text boxes.
         paragraphs = [text.strip() for part in (document.element, *map(parse_xml, notes)) for text in _paragraphs(part)]
-    return "\n\n".join(filter(None, paragraphs))
+    yield Part("\n\n".join(filter(None, paragraphs)))
 
 
 def _paragraphs(element: Any) -> Iterator[str]:

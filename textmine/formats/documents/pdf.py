@@ -9,8 +9,11 @@ from typing import Any
 
 import pypdfium2 as pdfium
 
+from textmine.formats.documents.document import Part
 from textmine.formats.documents.pdf_layout import Line, running_text
+from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
+from textmine.options.reading import FileOptions
 
 _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 # PDFium marks a hyphen at a line's end with one of these, and drops the line break after it.
@@ -18,24 +21,40 @@ _HYPHEN_MARKS = "\x02\ufffe"
 _LINE = re.compile(f"[^\\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _NOTE_MARK = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=\D[.,;:)”]))\d{1,3}\b")
+_ILLEGIBLE = "in fonts that name no letters"
+_OCR_ADVICE = "To read scanned pages, run the file through OCR."
+_STAMP_LENGTH = 60  # characters that a scanner prints on a page
 _CELL_GAP = 1.2  # in line heights: wider than the spaces of justified text
 
 
-def pdf_text(source: Source) -> str:
-    pages, size, pictures = [], 0, 0
+def read_pdf(source: Source, options: FileOptions) -> Iterator[Part | Omission]:
+    pages, size, unread = [], 0, []
     with _PDFIUM_LOCK, source.parsing("PDF"), closing(_open(source)) as document:
-        for page in document:
+        for number, page in enumerate(document, 1):
             with closing(page), closing(page.get_textpage()) as characters:
-                pages.append(list(_lines(characters)))
-                pictures += len(pages[-1]) <= 2 and any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-            size += sum(len(line.text) for line in pages[-1])
+                lines = list(_lines(characters))
+                text = "".join(line.text for line in lines)
+                if len(_UNMAPPED.findall(text)) > len(text) / 4:
+                    unread.append(Omission("page", _ILLEGIBLE, source.label, number, _OCR_ADVICE))
+                elif not lines or (len(lines) <= 2 and len(text) < _STAMP_LENGTH and _is_picture(page)):
+                    unread.append(Omission("page", "without text", source.label, number, _OCR_ADVICE))
+                else:
+                    pages.append(lines)
+            size += len(text)
             source.check_size(size, advice="Split it.")
-    text, unmapped = _UNMAPPED.subn("", running_text(pages))
-    if not text.strip() or (pictures == len(pages) and len(text) < 60 * len(pages)):  # at most a scanner's stamp
-        raise source.error("it has no text, so it is probably scanned. Run it through OCR first.")
-    if unmapped > len(text) / 4:
+    if not pages and any(page.cause == _ILLEGIBLE for page in unread):
         raise source.error("its fonts do not say which letters they draw. Export it again, or run it through OCR.")
-    return text
+    if not pages:
+        raise source.error("it has no text, so it is probably scanned. Run it through OCR first.")
+    yield from unread
+    yield Part(_UNMAPPED.sub("", running_text(pages)))
+
+
+def _is_picture(page: Any) -> bool:
+    """Whether pictures cover most of a page, as a scan does, and a logo does not."""
+    bounds = (picture.get_bounds() for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > page.get_width() * page.get_height() / 3)
 
 
 def _open(source: Source) -> Any:

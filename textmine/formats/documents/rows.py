@@ -1,65 +1,117 @@
 """A table's rows as documents: one column is the text, one may be the name, and the rest are metadata."""
 
 import html
-import io
+import html.entities
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from textmine.errors import InputError, option, suggest
-from textmine.formats.documents.document import Document
+from textmine.errors import option, suggest
+from textmine.formats.documents.document import Part
+from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import cell_text, column_key, is_sentence
+from textmine.formats.tables.grid import cell_text, column_key, is_sentence, sort_out
 from textmine.formats.tables.records import Record, frame_records, tables_in
+from textmine.options.reading import FileOptions
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TEXT_KEYS = ("text", "body", "content", "contents", "full text", "fulltext", "review", "review text", "reviewtext")
-ID_KEYS = ("id", "doc id", "docid", "document id", "doc name", "name")
-SAMPLE_ROWS = 200  # rows from which the text column is told
+ID_KEYS = ("id", "doc id", "docid", "document id")
+NAME_KEYS = ("doc name", "name")  # good enough to cite a document by, but too often its author to identify it
+SAMPLE_ROWS = 200  # rows from which the columns are told apart
 _BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
 _INLINE_TAGS = "a|b|i|u|em|strong|span|font|sub|sup|img"
 _LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
 _FORMATTING = re.compile(rf"</?(?:(br)|({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>=]*=[^<>]*)?\s?/?>", re.IGNORECASE)
+# Only with its semicolon, since "R&D", "?a=1&copy=2" and "this&not that" hold none. Exports often escape twice.
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
 
 
-def table_documents(source: Source, format: str, name: str, text_column: str | None) -> Iterator[Document]:
-    expected = {column_key(text_column)} if text_column else {*TEXT_KEYS, *ID_KEYS}
-    # A workbook's other sheets hold notes and lookup lists, unless they have the same text column.
-    found, problems = [], []
-    for sheet, rest in tables_in(source, format, expected):
-        try:
-            if sample := list(islice(rest, SAMPLE_ROWS)):
-                found.append((sheet, _text_column(source, sample, text_column), sample, rest))
-        except InputError as problem:
-            problems.append(problem)
-    named = [table for table in found if column_key(table[1]) in expected]
-    if problems and not named:
-        raise problems[0]
-    if not named and len({column_key(column) for _, column, _, _ in found}) > 1:
-        choices = ", ".join(f"'{column}' in sheet '{sheet}'" for sheet, column, _, _ in found)
+@dataclass(eq=False)
+class _Table:
+    name: str
+    sample: list[Record]
+    rest: Iterator[Record]
+    column: str  # of the text
+    is_named: bool  # the column's name, not only its content, says that it holds the text
+    extra_headers: list[int]  # the numbers of rows that continue the header
+
+
+def _read_table(format: str, source: Source, options: FileOptions) -> Iterator[Part | Omission]:
+    wanted = options.text_column
+    expected = {column_key(wanted)} if wanted else {*TEXT_KEYS, *ID_KEYS, *NAME_KEYS}
+    unit = "sheet" if format == "xlsx" else "list"
+    tables, omissions = sort_out(source, tables_in(source, format, expected), partial(_table, source, wanted), unit)
+    # The other sheets of a workbook hold notes and lookup lists.
+    with_prose = [table for table in tables if _holds_prose(table.sample, table.column)]
+    chosen = [table for table in tables if table.is_named] or with_prose or tables
+    if not any(table.is_named for table in chosen) and len({column_key(table.column) for table in chosen}) > 1:
+        choices = ", ".join(f"'{table.column}' in {unit} '{table.name}'" for table in chosen)
         raise source.error(f"the text could be {choices}. Choose with {option('text_column')}.")
-    for sheet, column, sample, rest in named or found:
-        prefix, shared = (f"{name}:{sheet}", {"sheet": sheet}) if len(named or found) > 1 else (name, {})
-        yield from _record_documents(source, chain(sample, rest), column, f"{prefix}:", shared)
+    yield from omissions
+    for table in tables:
+        if table in chosen:
+            yield from _parts(source, table, {"sheet": table.name} if len(chosen) > 1 else {})
+        else:
+            advice = f"If its column '{table.column[:40]}' holds documents, name it '{chosen[0].column}'."
+            yield Omission(unit, "without the text column", source.label, table.name, advice)
 
 
-def frame_documents(frame: "pd.DataFrame", text_column: str | None = None) -> Iterator[Document]:
-    """A document for each row that has text, named by its id column or else its index label."""
-    source, records = Source("the DataFrame", io.BytesIO), frame_records(frame)
-    if sample := list(islice(records, SAMPLE_ROWS)):
-        yield from _record_documents(source, chain(sample, records), _text_column(source, sample, text_column), "", {})
+read_csv, read_tsv, read_xlsx, read_json, read_jsonl, read_parquet = (
+    partial(_read_table, format) for format in ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")
+)
 
 
-def _record_documents(
-    source: Source, records: Iterator[Record], column: str, prefix: str, shared: dict[str, str]
-) -> Iterator[Document]:
-    first = next(records)
-    keys = {column_key(key): key for key in first[1] if key != column}
-    id_column = next((keys[key] for key in ID_KEYS if key in keys), "")
-    for number, record in chain([first], records):
+def frame_parts(source: Source, frame: "pd.DataFrame", options: FileOptions) -> Iterator[Part | Omission]:
+    if table := _table(source, options.text_column, "", frame_records(frame)):
+        for part in _parts(source, table, {}):
+            if isinstance(part, Part) and not (part.id or part.name):
+                part = part._replace(name=str(frame.index[part.row]))
+            yield part
+
+
+def _table(source: Source, wanted: str | None, name: str, records: Iterator[Record]) -> _Table | None:
+    sample = list(islice(records, SAMPLE_ROWS))
+    extra = _extra_header_rows(sample)
+    if not sample[extra:]:
+        return None
+    column = _text_column(source, sample[extra:], wanted)
+    is_named = wanted is not None or column_key(column) in TEXT_KEYS
+    return _Table(name, sample[extra:], records, column, is_named, [number for number, _ in sample[:extra]])
+
+
+def _extra_header_rows(sample: list[Record]) -> int:
+    """Survey tools write up to three header rows. Above a column of dates or numbers, these restate its name."""
+
+    def restates(record: dict[str, Any], below: list[Record]) -> bool:
+        return "Open-Ended Response" in map(cell_text, record.values()) or any(
+            (name := column_key(column).replace(" ", ""))
+            and name in column_key(value).replace(" ", "")
+            and not re.search(r"\d", value)
+            and _holds_numbers(below, column)
+            for column, value in record.items()
+            if isinstance(value, str)
+        )
+
+    for count in (2, 1):
+        if sample[count:] and all(restates(record, sample[count:]) for _, record in sample[:count]):
+            return count
+    return 0
+
+
+def _parts(source: Source, table: _Table, shared: dict[str, str]) -> Iterator[Part | Omission]:
+    column = table.column
+    id_column, name_column = (_distinct_column(table, keys) for keys in (ID_KEYS, NAME_KEYS))
+    yield from (Omission("row", "of the header", source.label, number) for number in table.extra_headers)
+    for key in _lists_of_prose(table.sample, column):
+        advice = "It is kept as metadata. To mine its texts, give each a record of its own."
+        yield Omission("list", "inside the records", source.label, key, advice)
+    for number, record in chain(table.sample, table.rest):
         if column not in record:
             problem = f"the record has no '{column}' (its keys: {', '.join(record) or 'none'})."
             raise source.error(f"{problem} Give every record that key; null will do.", number)
@@ -69,10 +121,35 @@ def _record_documents(
             text = _as_prose(record[column])
         except UnicodeDecodeError:
             raise source.error(f"row {number}: '{column}' holds bytes that are not UTF-8. Store it as text.") from None
-        if text:
-            cells = ((key, cell_text(value).strip()) for key, value in record.items() if key != column)
-            metadata = shared | {_storable(key): _storable(cell) for key, cell in cells}
-            yield Document(text, metadata.get(id_column) or f"{prefix}{number}", metadata)
+        if text == column and len(record) > 1 and all(key == value for key, value in record.items()):
+            yield Omission("row", "of the header", source.label, number)  # as in files that were joined end to end
+            continue
+        cells = ((key, cell_text(value).strip()) for key, value in record.items() if key != column)
+        metadata = shared | {_storable(key): _storable(cell) for key, cell in cells}
+        id = metadata.get(id_column, "") if id_column else ""
+        name = metadata.get(name_column, "") if name_column and not id else ""
+        yield Part(text, number, "row", table.name, id, name, metadata)
+
+
+def _distinct_column(table: _Table, keys: Iterable[str]) -> str | None:
+    """The first of these columns that tells the sample's rows apart."""
+    columns = {column_key(column): column for column in table.sample[0][1] if column != table.column}
+    for column in (columns[key] for key in keys if key in columns):
+        texts_of: dict[str, set[str]] = {}
+        for _, record in table.sample:
+            texts_of.setdefault(cell_text(record.get(column)), set()).add(cell_text(record.get(table.column)))
+        if all(len(texts) == 1 for value, texts in texts_of.items() if value):
+            return column
+    return None
+
+
+def _lists_of_prose(sample: list[Record], text_column: str) -> list[str]:
+    """Keys such as 'comments', whose objects hold sentences."""
+    lists = ((key, value) for _, record in sample for key, value in record.items() if isinstance(value, list))
+    objects = ((key, item) for key, items in lists if key != text_column for item in items if isinstance(item, dict))
+    return sorted(
+        {key for key, item in objects if any(is_sentence(one) for one in item.values() if isinstance(one, str))}
+    )
 
 
 def _as_prose(value: Any) -> str:
@@ -81,7 +158,21 @@ def _as_prose(value: Any) -> str:
     text = "\n\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
     if "<" in text and _LOOKS_LIKE_HTML.search(text):
         text = _without_formatting(text)
-    return "" if text.isspace() else _storable(text)
+    return _storable(without_entities(text))
+
+
+def without_entities(text: str) -> str:
+    """Posts and reviews are often exported with HTML's escapes.
+
+    >>> without_entities("Fish &amp; chips, Ni&amp;ntilde;o&#39;s R&D; a=1&copy=2")
+    "Fish & chips, Niño's R&D; a=1&copy=2"
+    """
+    return _ENTITY.sub(_decoded, text) if "&" in text else text
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    name = entity[1]
+    return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, f"&{name}")
 
 
 def _storable(text: str) -> str:
@@ -91,7 +182,7 @@ def _storable(text: str) -> str:
 
 def _without_formatting(text: str) -> str:
     """Exported reviews and tickets keep their HTML. A parser would also swallow <name@host> and <TICKER>."""
-    return html.unescape(_FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text)).strip()
+    return _FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text).strip()
 
 
 def _text_column(source: Source, sample: list[Record], wanted: str | None) -> str:
@@ -126,7 +217,7 @@ def _text_column(source: Source, sample: list[Record], wanted: str | None) -> st
 
 def _holds_numbers(sample: list[Record], column: str) -> bool:
     """A column named review may hold the stars."""
-    return re.fullmatch(r"[\d\s.,/-]+", "".join(cell_text(record.get(column)) for _, record in sample)) is not None
+    return re.fullmatch(r"[\d\s.,:/-]+", "".join(cell_text(record.get(column)) for _, record in sample)) is not None
 
 
 def _holds_prose(sample: list[Record], column: str) -> bool:

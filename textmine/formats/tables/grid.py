@@ -4,20 +4,24 @@ import csv
 import io
 import re
 import threading
-from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, time
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from textmine.errors import InputError
 from textmine.formats.archives import load_package
+from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import MAX_DOCUMENT_SIZE, Source
 from textmine.formats.tables.cells import unguarded
 from textmine.formats.text import text_lines
+from textmine.runtime.progress import log
 
 Row = tuple[int, list[str]]  # the line or row number that an editor shows, and the cells
+Content = TypeVar("Content")
+Usable = TypeVar("Usable")
 _HEAD = 50  # rows from which the layout is told
 _DELIMITERS = ",;\t"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
@@ -71,6 +75,12 @@ def delimited_rows(source: Source, usual: str, expected: Collection[str] = ()) -
     quoted = delimiter != "\t" or _is_well_quoted(source)
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     for line, cells in _csv_rows(source, text_lines(source), delimiter=delimiter, quoting=quoting, strict=True):
+        if delimiter != "\t" and _swallows_rows(cells, delimiter):
+            log.warning(
+                "In %s, line %d, a quotation mark opens a cell whose next lines look like rows, and these are read as "
+                "part of it. If they are rows, put the cell in quotation marks and double the one inside it.",
+                *(source.label, line),
+            )
         if any(map(str.strip, cells)) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
             yield line, cells
 
@@ -109,24 +119,83 @@ def _fit(head: Iterable[Row], expected: Collection[str]) -> tuple[bool, float]:
 
 def _is_well_quoted(source: Source) -> bool:
     try:
-        deque(_csv_rows(source, text_lines(source), delimiter="\t", strict=True), maxlen=0)
+        rows = _csv_rows(source, text_lines(source), delimiter="\t", strict=True)
+        return not any(_swallows_rows(cells, "\t") for _, cells in rows)
     except InputError:
         return False
-    return True
 
 
-def sheets(source: Source) -> Iterator[tuple[str, list[Row]]]:
-    """The name and rows of each visible sheet that holds anything."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _swallows_rows(cells: list[str], delimiter: str) -> bool:
+    """Whether a quoted cell runs over lines that are each a whole row, from one stray quotation mark to the next."""
+    if len(cells) < 2 or not any("\n" in cell for cell in cells):
+        return False
+    rows = [line.split(delimiter) for line in delimiter.join(cells).split("\n") if line]
+    if len(rows) < 2 or any(len(row) != len(cells) for row in rows):
+        return False
+    # Prose has commas enough for that, so there the lines must also start alike, with a number or a date.
+    return delimiter == "\t" or (
+        any(map(str.isdigit, cells[0])) and len({re.sub(r"\d+", "0", row[0]) for row in rows}) == 1
+    )
+
+
+def sheets(source: Source) -> Iterator[tuple[str, list[Row]] | Omission]:
+    """The name and rows of each sheet that holds anything."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with source.parsing("xlsx"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(load_package(source)))
         for sheet in book.sheets_metadata:
+            if sheet.typ != SheetTypeEnum.WorkSheet:
+                continue
+            values = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
+            rows = [(number, list(map(cell_text, cells))) for number, cells in enumerate(values, 1)]
+            if not (rows := [row for row in rows if any(map(str.strip, row[1]))]):
+                continue
             if sheet.visible == SheetVisibleEnum.Visible:
-                values = book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False)
-                rows = [(number, list(map(cell_text, cells))) for number, cells in enumerate(values, 1)]
-                if rows := [row for row in rows if any(map(str.strip, row[1]))]:
-                    yield sheet.name, rows
+                yield sheet.name, rows
+            else:
+                yield Omission("sheet", "hidden", source.label, sheet.name, "To read one, unhide it.")
+
+
+def sort_out(
+    source: Source,
+    tables: Iterable[tuple[str, Content] | Omission],
+    interpret: Callable[[str, Content], Usable | None],
+    unit: str = "sheet",
+) -> tuple[list[Usable], list[Omission]]:
+    """What `interpret` makes of each of a file's tables, and an omission for each one that it refuses.
+
+    It refuses a table by an `InputError`, and gives None for one without rows. If it refuses all, so does this.
+    """
+    usable, omissions, refusals = [], [], {}
+    for table in tables:
+        if isinstance(table, Omission):
+            omissions.append(table)
+            continue
+        try:
+            usable.append(interpret(*table))
+        except InputError as refusal:
+            refusals[table[0]] = refusal
+    found = [each for each in usable if each is not None]
+    causes = {
+        name: refusal.message.removeprefix(f"Cannot read {source.label}").lstrip(",: ")
+        for name, refusal in refusals.items()
+    }
+    if not found and len(refusals) > 1:
+        raise source.error(" ".join(f"In {unit} '{name}', {cause}" for name, cause in causes.items()))
+    if not found and refusals:
+        raise next(iter(refusals.values()))
+    omissions += [Omission(unit, "not usable", source.label, name, f"There, {cause}") for name, cause in causes.items()]
+    return found, omissions
+
+
+def usable_sheets(
+    path: Path, expected: Collection[str], interpret: Callable[[str, list[Row]], Usable | None]
+) -> list[Usable]:
+    """`sort_out` for the sheets of a workbook or the one table of a CSV file, with a warning for those left out."""
+    found, omissions = sort_out(Source.of(path), grids_and_hidden(path, expected), interpret)
+    warn_of(omissions)
+    return found
 
 
 def usual_delimiter(path: Path) -> str:
@@ -134,6 +203,11 @@ def usual_delimiter(path: Path) -> str:
 
 
 def grids(path: Path, expected: Collection[str]) -> list[tuple[str, list[Row]]]:
+    """The visible tables, for a first look. To read a file, use `usable_sheets`, which accounts for all of them."""
+    return [table for table in grids_and_hidden(path, expected) if not isinstance(table, Omission)]
+
+
+def grids_and_hidden(path: Path, expected: Collection[str]) -> list[tuple[str, list[Row]] | Omission]:
     """The named sheets of a workbook, or the one table of a CSV or TSV file, which textmine may have written."""
     if path.suffix.lower() == ".xlsx":
         return list(sheets(Source.of(path)))

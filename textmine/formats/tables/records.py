@@ -5,14 +5,17 @@ import json
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, Any
 
+from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import Row, delimited_rows, sheets, split_header
+from textmine.formats.tables.grid import Row, delimited_rows, is_sentence, sheets, split_header
 from textmine.formats.text import text_lines, whole_text
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Record = tuple[int, dict[str, Any]]  # the line or row number, and the values
+Table = tuple[str, Iterator[Record]]
+_OUTERMOST = "top level"
 
 
 def grid_records(source: Source, rows: Iterator[Row] | list[Row], expected: Collection[str]) -> Iterator[Record]:
@@ -26,15 +29,17 @@ def grid_records(source: Source, rows: Iterator[Row] | list[Row], expected: Coll
         yield line, record
 
 
-def tables_in(source: Source, format: str, expected: Collection[str]) -> Iterator[tuple[str, Iterator[Record]]]:
+def tables_in(source: Source, format: str, expected: Collection[str]) -> Iterator[Table | Omission]:
     """Each table of a file, with its sheet's name if it has one. `expected` column keys help to find the header."""
     if format == "xlsx":
-        for sheet, rows in sheets(source):
-            yield sheet, grid_records(source, rows, expected)
+        for sheet in sheets(source):
+            yield sheet if isinstance(sheet, Omission) else (sheet[0], grid_records(source, sheet[1], expected))
     elif format in ("csv", "tsv"):
         yield "", grid_records(source, delimited_rows(source, "," if format == "csv" else "\t", expected), expected)
+    elif format == "json":
+        yield from _json_tables(source)
     else:
-        yield "", {"jsonl": json_lines_records, "json": json_records, "parquet": parquet_records}[format](source)
+        yield "", (json_lines_records if format == "jsonl" else parquet_records)(source)
 
 
 def json_lines_records(source: Source) -> Iterator[Record]:
@@ -45,36 +50,47 @@ def json_lines_records(source: Source) -> Iterator[Record]:
             yield number, _as_record(source, _parse_json(source, line, number), number)
 
 
-def json_records(source: Source) -> Iterator[Record]:
-    """The records of a JSON file, which may be JSON Lines under another name."""
+def _json_tables(source: Source) -> Iterator[Table]:
+    """The lists of records in a JSON file, which may be JSON Lines under another name."""
     lines = (line.strip() for line in text_lines(source) if not line.isspace())
     if (first := next(lines, "")).startswith("{") and first.endswith("}") and next(lines, "").startswith("{"):
-        yield from json_lines_records(source)
+        yield "", json_lines_records(source)
         return
     text = whole_text(source, advice="Save it as JSON Lines, which can be of any size.")
-    content = _parse_json(source, text) if text.strip() else []
-    for number, value in enumerate(_unwrapped(content), 1):
-        yield number, _as_record(source, value, None)
+    for name, values in _record_lists(_parse_json(source, text) if text.strip() else []).items():
+        yield name, enumerate((_as_record(source, value, None) for value in values), 1)
 
 
-def _unwrapped(content: Any) -> list[Any]:
-    """The records of a JSON value, however it is laid out.
+def _record_lists(content: Any) -> dict[str, list[Any]]:
+    """The records of a JSON value, however it is laid out, by the key that holds them.
 
-    >>> _unwrapped({"id": {"0": 7, "1": 8}, "text": {"0": "a", "1": "b"}})  # as pandas writes a table
-    [{'id': 7, 'text': 'a'}, {'id': 8, 'text': 'b'}]
+    >>> _record_lists({"id": {"0": 7, "1": 8}, "text": {"0": "a", "1": "b"}})  # as pandas writes a table
+    {'': [{'id': 7, 'text': 'a'}, {'id': 8, 'text': 'b'}]}
+    >>> _record_lists({"status": "ok", "data": {"posts": [{"text": "It jams."}], "users": [{"id": 1}]}})
+    {'data.posts': [{'text': 'It jams.'}], 'data.users': [{'id': 1}]}
     """
-    if not isinstance(content, dict) or isinstance(content.get("text"), str):
-        return content if isinstance(content, list) else [content]
+    if not isinstance(content, dict):
+        return {"": content if isinstance(content, list) else [content]}
     values = list(content.values())
     if _are_columns(values):
         columns = (column.values() if isinstance(column, dict) else column for column in values)
-        return [dict(zip(content, row, strict=True)) for row in zip(*columns, strict=True)]
+        return {"": [dict(zip(content, row, strict=True)) for row in zip(*columns, strict=True)]}
     if _are_alike(values):
-        return [{"id": name} | record for name, record in content.items()]
-    lists = [value for value in flattened(content).values() if value and isinstance(value, list)]
-    lists = [each for each in lists if isinstance(each[0], dict)] or lists
-    # Beside an article's body, a list of authors or tags is no list of documents.
-    return lists[0] if len(lists) == 1 and 2 * len(str(lists[0])) > len(str(content)) else [content]
+        return {"": [{"id": name} | record for name, record in content.items()]}
+    flat, size = flattened(content), len(str(content))
+    # Beside an article's body, a list of tags is no list of documents, and its list of authors is metadata.
+    lists = {key: value for key, value in flat.items() if value and isinstance(value, list)}
+    large = {key for key, value in lists.items() if 2 * len(str(value)) > size and "text" not in flat}
+    lists = {key: value for key, value in lists.items() if key in large or isinstance(value[0], dict)}
+    if not large and not any(_has_sentence(record) for records in lists.values() for record in records):
+        return {"": [content]}
+    rest = {key: value for key, value in flat.items() if key not in lists}
+    return lists | ({_OUTERMOST: [rest]} if _has_sentence(rest) or "text" in rest else {})
+
+
+def _has_sentence(record: Any) -> bool:
+    values = flattened(record).values() if isinstance(record, dict) else ()
+    return any(isinstance(value, str) and is_sentence(value) for value in values)
 
 
 def _are_columns(values: list[Any]) -> bool:
@@ -137,8 +153,9 @@ def parquet_records(source: Source) -> Iterator[Record]:
 
 
 def frame_records(frame: "pd.DataFrame") -> Iterator[Record]:
+    """Rows are numbered from 0, as `iloc` has them."""
     names = [str(name) for name in frame.columns]
     for start in range(0, len(frame), 10_000):
         part = frame.iloc[start : start + 10_000].astype(object)
-        for label, *values in part.where(part.notna(), None).itertuples(name=None):
-            yield label, dict(zip(names, values, strict=True))
+        for place, values in enumerate(part.where(part.notna(), None).itertuples(index=False, name=None), start):
+            yield place, dict(zip(names, values, strict=True))

@@ -1,18 +1,20 @@
 """Tables of results: CSV, TSV, JSON Lines, Parquet and xlsx."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
 
 from textmine.errors import OptionError
+from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables import cells
-from textmine.formats.tables.grid import cell_text, column_key, grids, split_header
-from textmine.formats.tables.records import tables_in
+from textmine.formats.tables.grid import Row, cell_text, column_key, grids_and_hidden, sort_out, split_header
+from textmine.formats.tables.records import Record, tables_in
 from textmine.runtime.files import atomic_file
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx")
@@ -78,22 +80,54 @@ def _batches(frame: pd.DataFrame) -> Iterator[list[pa.Array]]:
 def read_table(path: str | Path, *, expected: Collection[str] = (), required: Sequence[str] = ()) -> pd.DataFrame:
     """A table with every cell as a string, indexed by the row number that an editor shows.
 
-    Columns that are `expected` or `required` mark the header among title rows, and the right sheet among
-    several. They get those names however the file spells them.
+    Columns that are `expected` or `required` mark the header among title rows, and get those names however the file
+    spells them. Sheets with the same first expected column are read as one table, and a warning names the others.
     """
-    source = Source.of(path)
+    frame, omissions = table_and_omissions(Path(path), expected, required)
+    warn_of(omissions)
+    return frame
+
+
+def table_and_omissions(
+    path: Path, expected: Collection[str], required: Sequence[str] = ()
+) -> tuple[pd.DataFrame, list[Omission]]:
+    source, format = Source.of(path), path.suffix.lower()[1:]
     names = {column_key(name): name for name in (*expected, *required)}
-    suffix = Path(path).suffix.lower()
-    if suffix in (".jsonl", ".json", ".parquet"):
-        records = {number: record for _, table in tables_in(source, suffix[1:], ()) for number, record in table}
-        rows = [{key: _as_cell(value) for key, value in record.items()} for record in records.values()]
-        frame = pd.DataFrame(rows, index=list(records), columns=None if rows else list(required), dtype="str")
-        frame = frame.fillna("")
+    tables: Iterable[tuple[str, Any] | Omission]
+    if format in ("jsonl", "json", "parquet"):
+        tables, to_frame = tables_in(source, format, ()), partial(_records_frame, required)
     else:
-        tables = [split_header(source, rows, names) for _, rows in grids(Path(path), names)] or [([], iter([]))]
-        header, body = max(tables, key=lambda table: sum(column_key(name) in names for name in table[0]))
-        stripped = {number: [cell.strip() for cell in row] for number, row in body}
-        frame = pd.DataFrame(list(stripped.values()), index=list(stripped), columns=header, dtype="str")
+        tables, to_frame = grids_and_hidden(path, names) or [("", [])], partial(_grid_frame, source, names)
+    found, omissions = sort_out(
+        source, tables, lambda name, rows: (name, _named(source, to_frame(rows), names, required))
+    )
+    if not found:
+        raise source.error("all its sheets are hidden. Unhide the one to read.")
+    fullest = max((frame for _, frame in found), key=lambda frame: sum(name in frame for name in names.values()))
+    key = next((name for name in names.values() if name in fullest), None)
+    alike = {name: frame for name, frame in found if key in frame or frame is fullest}
+    cause = f"without the column '{key}'" if key else "after the first"
+    omissions += [Omission("sheet", cause, source.label, name) for name, _ in found if name not in alike]
+    if len(alike) == 1:
+        return fullest, omissions
+    placed = [frame.set_axis([f"{row} of sheet '{name}'" for row in frame.index]) for name, frame in alike.items()]
+    return pd.concat(placed).fillna(""), omissions
+
+
+def _records_frame(columns_if_empty: Sequence[str], table: Iterator[Record]) -> pd.DataFrame:
+    records = dict(table)
+    rows = [{key: _as_cell(value) for key, value in record.items()} for record in records.values()]
+    columns = None if rows else list(columns_if_empty)
+    return pd.DataFrame(rows, index=list(records), columns=columns, dtype="str").fillna("")
+
+
+def _grid_frame(source: Source, expected: Collection[str], table: list[Row]) -> pd.DataFrame:
+    header, body = split_header(source, table, expected)
+    rows = {number: [cell.strip() for cell in row] for number, row in body}
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=header, dtype="str")
+
+
+def _named(source: Source, frame: pd.DataFrame, names: dict[str, str], required: Sequence[str]) -> pd.DataFrame:
     renamed = {column: names[column_key(column)] for column in frame if column_key(column) in names}
     if len(set(renamed.values())) < len(renamed):
         raise source.error(f"two of the columns {', '.join(renamed)} have the same name. Rename one.")

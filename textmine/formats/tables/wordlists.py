@@ -1,14 +1,17 @@
 """Stop lists, phrase lists and lexicons."""
 
 import re
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
+from textmine.formats.omissions import warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import split_items
-from textmine.formats.tables.grid import column_key, grids, header_position
-from textmine.formats.tables.results import TABLE_SUFFIXES, read_table
+from textmine.formats.tables.grid import Row, column_key, split_header, usable_sheets
+from textmine.formats.tables.results import TABLE_SUFFIXES, read_table, table_and_omissions
 from textmine.formats.terminologies.files import list_entries, read_list_text, read_terminology
 from textmine.languages import language_of
 from textmine.languages.typography import plain_spelling
@@ -17,6 +20,7 @@ _LIST_MARK = re.compile(r" ?(?:;|(?<!\d),|,(?!\d)) ?")
 _LONGEST_PHRASE = 6  # words
 _ENTRY_KEYS = ("phrase", "variant", "term", "word", "stopword", "stop word", "phrases", "terms", "words", "stopwords")
 _COLUMNS = (*_ENTRY_KEYS, "concept", "variants")
+_NO_ENTRY_COLUMN = "it needs a column named phrase, variant, term or word. Its columns are: {}."
 
 
 def read_word_list(path: str | Path) -> list[str]:
@@ -24,10 +28,10 @@ def read_word_list(path: str | Path) -> list[str]:
     path = Path(path)
     if path.suffix.lower() not in TABLE_SUFFIXES:
         entries = _text_entries(read_list_text(path))
-    elif (bare := _bare_list(path)) is not None:
-        entries = bare
-    else:
+    elif path.suffix.lower() in (".jsonl", ".parquet"):
         entries = [entry for entry, _ in _table_entries(path, read_table(path, expected=_COLUMNS))]
+    else:
+        entries = list(chain(*usable_sheets(path, _ENTRY_KEYS, partial(_sheet_entries, Source.of(path)))))
     return list(dict.fromkeys(filter(None, entries)))
 
 
@@ -43,11 +47,14 @@ def _text_entries(text: str) -> list[str]:
 def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
     """Each label of a terminology with its concept's name; the first concept wins. No `language` means all."""
     path = Path(path)
-    table = read_table(path, expected=_COLUMNS) if path.suffix.lower() in TABLE_SUFFIXES else pd.DataFrame()
+    table, omissions = (
+        table_and_omissions(path, _COLUMNS) if path.suffix.lower() in TABLE_SUFFIXES else (pd.DataFrame(), [])
+    )
     # Beside a column of phrases, a concept may be a category, and so is not itself a phrase.
     is_mapping = "concept" in table and not set(table).isdisjoint(_ENTRY_KEYS)
     groups = []
     if is_mapping or path.suffix.lower() in (".jsonl", ".parquet"):
+        warn_of(omissions)
         groups = [(concept or entry, [entry]) for entry, concept in _table_entries(path, table, with_variants=True)]
     else:
         for concept in read_terminology(path, language).concepts:
@@ -63,9 +70,7 @@ def read_lexicon(path: str | Path, language: str = "") -> dict[str, str]:
 def _table_entries(path: Path, table: pd.DataFrame, with_variants: bool = False) -> list[tuple[str, str]]:
     column = next((name for name in _ENTRY_KEYS if name in table), None)
     if column is None and len(table):
-        raise Source.of(path).error(
-            f"it needs a column named phrase, variant, term or word. Its columns are: {', '.join(table.columns)}."
-        )
+        raise Source.of(path).error(_NO_ENTRY_COLUMN.format(", ".join(table.columns)))
     return [
         (entry, row.get("concept") or row[column])
         for row in table.to_dict("records")
@@ -73,14 +78,13 @@ def _table_entries(path: Path, table: pd.DataFrame, with_variants: bool = False)
     ]
 
 
-def _bare_list(path: Path) -> list[str] | None:
-    """The cells of a table with one column or one row and no header, or None for any other table."""
-    if path.suffix.lower() in (".jsonl", ".parquet"):
-        return None
-    rows = next((rows for _, rows in grids(path, _ENTRY_KEYS)), [])
+def _sheet_entries(source: Source, sheet: str, rows: list[Row]) -> list[str]:
+    """The column of entries, or else all the cells of a table with one column or one row and no header."""
+    header, body = split_header(source, rows, _ENTRY_KEYS)
+    keys = [column_key(name) for name in header]
+    if column := next((key for key in _ENTRY_KEYS if key in keys), None):
+        return [cells[keys.index(column)].strip() for _, cells in body]
     filled = [[cell.strip() for cell in cells if cell.strip()] for _, cells in rows]
-    if rows and any(column_key(cell) in _ENTRY_KEYS for cell in filled[header_position(rows, _ENTRY_KEYS)]):
-        return None
     if len(filled) > 1 and any(len(cells) > 1 for cells in filled):
-        return None
-    return [cell for cells in filled for cell in cells]
+        raise source.error(_NO_ENTRY_COLUMN.format(", ".join(header)))
+    return list(chain(*filled))
