@@ -1,7 +1,5 @@
 """A table's rows as documents: one column is the text, one may be the name, and the rest are metadata."""
 
-import html
-import html.entities
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,6 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from textmine.errors import option, suggest
 from textmine.formats.documents.document import Part
+from textmine.formats.documents.prose import (
+    LOWER,
+    RAISE,
+    is_prose,
+    without_entities,
+    without_fenced_code,
+    without_note_marks,
+)
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import cell_text, column_key, is_sentence, sort_out
@@ -24,12 +30,12 @@ TEXT_KEYS = ("text", "body", "content", "contents", "full text", "fulltext", "re
 ID_KEYS = ("id", "doc id", "docid", "document id")
 NAME_KEYS = ("doc name", "name")  # good enough to cite a document by, but too often its author to identify it
 SAMPLE_ROWS = 200  # rows from which the columns are told apart
-_BLOCK_TAGS = "p|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
-_INLINE_TAGS = "a|b|i|u|em|strong|span|font|sub|sup|img"
+_BLOCK_TAGS = "p|pre|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
+_INLINE_TAGS = "a|b|i|u|code|em|strong|span|font|sub|sup|img"
 _LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
 _FORMATTING = re.compile(rf"</?(?:(br)|({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>=]*=[^<>]*)?\s?/?>", re.IGNORECASE)
-# Only with its semicolon, since "R&D", "?a=1&copy=2" and "this&not that" hold none. Exports often escape twice.
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
+_CODE_BLOCK = re.compile(r"<pre\b[^<>]*>(.*?)</pre>", re.IGNORECASE | re.DOTALL)
+_RAISED = re.compile(r"<sup\b[^<>]*>(.*?)</sup>", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -158,21 +164,7 @@ def _as_prose(value: Any) -> str:
     text = "\n\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
     if "<" in text and _LOOKS_LIKE_HTML.search(text):
         text = _without_formatting(text)
-    return _storable(without_entities(text))
-
-
-def without_entities(text: str) -> str:
-    """Posts and reviews are often exported with HTML's escapes.
-
-    >>> without_entities("Fish &amp; chips, Ni&amp;ntilde;o&#39;s R&D; a=1&copy=2")
-    "Fish & chips, Niño's R&D; a=1&copy=2"
-    """
-    return _ENTITY.sub(_decoded, text) if "&" in text else text
-
-
-def _decoded(entity: re.Match[str]) -> str:
-    name = entity[1]
-    return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, f"&{name}")
+    return _storable(without_entities(without_fenced_code(text)))
 
 
 def _storable(text: str) -> str:
@@ -182,7 +174,9 @@ def _storable(text: str) -> str:
 
 def _without_formatting(text: str) -> str:
     """Exported reviews and tickets keep their HTML. A parser would also swallow <name@host> and <TICKER>."""
-    return _FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text).strip()
+    text = _CODE_BLOCK.sub(lambda block: block[0] if is_prose(block[1]) else "\n\n", text)
+    text = _RAISED.sub(rf"{RAISE}\1{LOWER}", text)
+    return without_note_marks(_FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text)).strip()
 
 
 def _text_column(source: Source, sample: list[Record], wanted: str | None) -> str:

@@ -1,0 +1,91 @@
+"""What the readers of every format do alike to text: superscripts, blocks of code, entities and white space."""
+
+import html
+import html.entities
+import re
+
+# A reader puts these around raised text, for `without_note_marks` to judge in its context.
+RAISE, LOWER = "\x0e", "\x0f"
+_RAISED = re.compile(f"{RAISE}([^{RAISE}{LOWER}]*){LOWER}")
+_NOTE_MARK = re.compile(
+    r"\[.*\]|\(?\d{1,3}[a-z]?([\s,;–−-]+\d{1,3}[a-z]?)*[),]?|[a-d](,\s?[a-h])*|[*∗†‡§¶#,–]+|:\s?\d.*"
+)
+_POWER = re.compile(r"[-−–+]?\d{1,3}|\d?[-−–+]")
+_UNIT = re.compile(r"[kcdmnµμ]?m|ft|yd|mi|in|sec|sin|cos|tan|chi|[^\W\d]|\d+[kcm]?m")
+_BASE = re.compile(r"\d{1,3}|[a-zα-ω]")  # takes any exponent, where a year or a word takes a note
+_ELEMENT = re.compile(r"(?!A |I |In |An |As |At |Be |He |It |No |On |To |We )[A-Z][a-z]?(?![a-z])")
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_PLAIN_WORD = re.compile(r"""[("'“‘«¿¡]*[^\W\d_]+([-'’，。、][^\W\d_]+)*[.,;:!?)"'”’»。]*""")
+_FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n.*?^ *``` *$", re.MULTILINE | re.DOTALL)
+# Only with its semicolon, since "?a=1&copy=2" holds none. Exports often escape twice.
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
+
+
+def without_note_marks(text: str) -> str:
+    """Drop raised citation and footnote marks, which would fuse with words and hide the ends of sentences.
+
+    >>> written = "Statins^5$ work.^[6]$ The 2^nd$ dose is 3 mg/m^2$ for 10^6$ cells in Ca^2+$ with ^14$C.^1,2$"
+    >>> without_note_marks(written.replace("^", RAISE).replace("$", LOWER))
+    'Statins work. The 2nd dose is 3 mg/m² for 10⁶ cells in Ca²⁺ with ¹⁴C.'
+    """
+    if RAISE not in text:
+        return text
+    return _RAISED.sub(_as_written, text.replace(LOWER + RAISE, "")).replace(RAISE, "").replace(LOWER, "")
+
+
+def _as_written(raised: re.Match[str]) -> str:
+    mark, space = raised[1].strip(), " " * raised[1][-1:].isspace()
+    before = raised.string[max(raised.start() - 12, 0) : raised.start()]
+    after = raised.string[raised.end() : raised.end() + 3]
+    word = re.split(r"\W", before)[-1]
+    if _POWER.fullmatch(mark) and (
+        not mark.isdigit()
+        or (_BASE.fullmatch(word) and not re.search(r"['’]\w$|\d[.,]\d+$", before))
+        or (mark in ("2", "3") and _UNIT.fullmatch(word))
+        or (not before[-1:].strip("( \n") and not space and _ELEMENT.match(after))
+    ):
+        return mark.translate(_SUPERSCRIPTS) + space
+    if _NOTE_MARK.fullmatch(mark) and not (mark.isalpha() and word.isdigit()):  # "2d" is an ordinal
+        return " " if space or (before[-1:].strip() and after[:1].isalnum()) else ""
+    return "™" + space if mark == "TM" else raised[1]
+
+
+def is_prose(preformatted: str) -> bool:
+    """Whether a preformatted block holds sentences, as an archived message does, and not code or a program's output.
+
+    >>> is_prose("The pump was checked.\\nIt needs a new seal."), is_prose("SELECT name FROM pumps WHERE worn")
+    (True, False)
+    """
+    words = preformatted.split()
+    plain = [word for word in words if _PLAIN_WORD.fullmatch(word)]
+    sentence_ends = sum(word.endswith((".", "?", "!", "。")) for word in plain)
+    return (
+        len(plain) >= 0.7 * len(words)
+        and 80 * sentence_ends >= len(words) > 0
+        and preformatted.count("{") <= sentence_ends
+    )
+
+
+def without_fenced_code(text: str) -> str:
+    """Tickets and notes quote code between lines of three backticks, as Markdown does."""
+    return _FENCED_CODE.sub("", text) if "```" in text else text
+
+
+def without_entities(text: str) -> str:
+    """Posts and reviews are often exported with HTML's escapes.
+
+    >>> without_entities("Fish &amp; chips, Ni&amp;ntilde;o&#39;s R&D; a=1&copy=2")
+    "Fish & chips, Niño's R&D; a=1&copy=2"
+    """
+    return _ENTITY.sub(_decoded, text) if "&" in text else text
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    name = entity[1]
+    return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, f"&{name}")
+
+
+def tidied(text: str) -> str:
+    """Text with single spaces, one empty line between paragraphs, and no note marks."""
+    lines = (" ".join(line.split()) for line in without_note_marks(text).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
