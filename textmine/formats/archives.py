@@ -2,11 +2,13 @@
 
 import gzip
 import io
+import posixpath
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import IO, Any
+from urllib.parse import unquote
 
 from textmine.formats.source import MAX_LOADED_SIZE, Source
 
@@ -62,6 +64,25 @@ def load_package(source: Source) -> bytes:
         if sum(member.file_size for member in archive.infolist()) > MAX_LOADED_SIZE:
             raise source.error(f"it expands to over the limit of {MAX_LOADED_SIZE // 10**6:,} MB. Split it.")
     return data
+
+
+class Package:
+    """A document that is a zip archive of XML files, such as docx or epub."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self._archive = source, zipfile.ZipFile(io.BytesIO(load_package(source)))
+        self._names = set(self._archive.namelist())
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> Source:
+        return Source.in_memory(self._source.label, self._archive.read(name), self._source.encoding)
+
+    def resolve(self, link: str, start: str) -> str:
+        """The name of the file that a link in the file `start` leads to."""
+        name = posixpath.normpath(posixpath.join("/", posixpath.dirname(start), link))[1:]
+        return name if name in self else unquote(name)
 
 
 def _checked_zip(source: Source, stream: IO[bytes]) -> zipfile.ZipFile:

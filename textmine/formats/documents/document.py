@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["text", "tokens", "conllu"]
+SPACE_IN_TOKEN = "\x7f"  # in text of the kind tokens, where a real space would end the token
 
 
 class Origin(NamedTuple):

@@ -15,13 +15,17 @@ from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.options.reading import FORMATS, FileOptions
 
-_FORMAT_OF_SUFFIX = {f".{format}": format for format in FORMATS if format != "lines"} | {
+_FORMAT_OF_SUFFIX = {f".{format}": format for format in FORMATS if format not in ("lines", "baskets")} | {
     ".text": "txt",
     ".markdown": "md",
     ".htm": "html",
     ".xhtml": "html",
     ".ndjson": "jsonl",
     ".dat": "tokens",
+    ".nxml": "jats",
+    ".xlf": "xliff",
+    ".sdlxliff": "xliff",
+    ".mqxliff": "xliff",
 }
 INDEX_MARKERS = ("textmine-index.json", ".textmine-index.lock")
 _OWN_FOLDERS = dict.fromkeys(INDEX_MARKERS, "saved index") | {".textmine-job.lock": "job output folder"}
@@ -43,6 +47,8 @@ def format_of(name: str, options: FileOptions) -> str | None:
     suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
     if suffix == ".zip":
         return "zip"
+    if options.format == "baskets" and options.basket_column:
+        return _FORMAT_OF_SUFFIX.get(suffix, "csv")
     return options.format or _FORMAT_OF_SUFFIX.get(suffix)
 
 

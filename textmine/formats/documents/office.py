@@ -1,59 +1,118 @@
-"""The running text of a Word document: body, tables, text boxes and notes, with tracked changes accepted."""
+"""Documents of office programs: Word, PowerPoint, OpenDocument and RTF. Tracked changes count as accepted."""
 
-import io
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-import docx
-from docx.oxml import parse_xml
-
-from textmine.formats.archives import load_package
+from textmine.formats.archives import Package
 from textmine.formats.documents.document import Part
+from textmine.formats.documents.prose import LOWER, RAISE, tidied
+from textmine.formats.documents.xml_text import Vocabulary, attribute
+from textmine.formats.omissions import Omission
+from textmine.formats.safe_xml import local_name, parse_xml
 from textmine.formats.source import Source
 from textmine.options.reading import FileOptions
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_CHARACTERS = {f"{_WORD}tab": " ", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
-_LEFT_OUT = {
-    f"{_WORD}del",
-    f"{_WORD}moveFrom",
-    f"{_WORD}pPr",
-    f"{_WORD}rPr",
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",  # a second copy of each text box
-}
+_NOT_PROSE_STYLE = re.compile(r"TOC|Contents|Source_?(20_)?Code|Code(Block)?$|HTMLPreformatted", re.IGNORECASE)
+_WORD = Vocabulary(
+    blocks="p",
+    left_out="del moveFrom pPr rPr rt oMath Fallback",  # the last holds a second copy of each text box
+    asides="txbxContent",
+    text_in="t",
+    characters={"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"},
+    is_raised=lambda run: run.tag.endswith("}r") and attribute(run, "rPr/vertAlign/val") == "superscript",
+    is_left_out=lambda element: (
+        element.tag.endswith("}p") and bool(_NOT_PROSE_STYLE.match(attribute(element, "pPr/pStyle/val")))
+    ),
+)
+_POWERPOINT = Vocabulary(
+    blocks="p",
+    left_out="fld oMath Fallback",
+    text_in="t",
+    characters={"br": "\n"},
+    is_raised=lambda run: run.tag.endswith("}r") and attribute(run, "rPr/baseline")[:1] not in ("", "0", "-"),
+    is_left_out=lambda shape: attribute(shape, "nvSpPr/nvPr/ph/type") in ("ftr", "hdr", "dt", "sldNum"),
+)
+_OPENDOCUMENT = Vocabulary(
+    blocks="p h",
+    left_out="tracked-changes annotation note-citation table-of-content alphabetical-index binary-data ruby-text desc title",
+    asides="note frame",
+    characters={"s": " ", "tab": " ", "line-break": "\n"},
+)
+_RTF_RAISED = re.compile(r"\\super\b(?:\\[a-z]+-?\d*|\s)*([^\\{}]+)(?=\}|\\nosupersub|\\super0|\\plain)")
 
 
 def read_docx(source: Source, options: FileOptions) -> Iterator[Part]:
     with source.parsing("docx"):
-        document = docx.Document(io.BytesIO(load_package(source)))
-        relations = sorted(document.part.rels.values(), key=lambda relation: relation.reltype)
-        notes = [each.target_part.blob for each in relations if each.reltype.endswith(("/footnotes", "/endnotes"))]
-        # python-docx's own paragraph text omits insertions, content controls and text boxes.
-        paragraphs = [text.strip() for part in (document.element, *map(parse_xml, notes)) for text in _paragraphs(part)]
-    yield Part("\n\n".join(filter(None, paragraphs)))
+        package = Package(source)
+        (body,) = _related(package, "", "officeDocument").values()
+        notes = [name for kind in ("endnotes", "footnotes") for name in _related(package, body, kind).values()]
+        yield Part(_WORD.text_of(parse_xml(package[name]) for name in (body, *notes)))
 
 
-def _paragraphs(element: Any) -> Iterator[str]:
-    if element.tag == f"{_WORD}p":
-        style = element.find(f"{_WORD}pPr/{_WORD}pStyle")
-        if style is None or not style.get(f"{_WORD}val", "").upper().startswith("TOC"):
-            boxes: list[Any] = []
-            yield "".join(_runs(element, boxes))
-            for box in boxes:
-                yield from _paragraphs(box)
-    elif element.tag not in _LEFT_OUT:
-        for child in element:
-            yield from _paragraphs(child)
+def read_pptx(source: Source, options: FileOptions) -> Iterator[Part | Omission]:
+    """Each slide is followed by its diagrams and the speaker's notes."""
+    texts = []
+    with source.parsing("pptx"):
+        package = Package(source)
+        (presentation,) = _related(package, "", "officeDocument").values()
+        slides = _related(package, presentation, "slide")
+        for number, entry in enumerate(parse_xml(package[presentation]).iterfind("{*}sldIdLst/{*}sldId"), 1):
+            slide = next(slides[value] for value in entry.values() if value in slides)
+            others = [
+                name for kind in ("diagramData", "notesSlide") for name in _related(package, slide, kind).values()
+            ]
+            texts.append(_POWERPOINT.text_of(parse_xml(package[name]) for name in (slide, *others)))
+            if not texts[-1]:
+                yield Omission("slide", "without text", source.label, number)
+    yield Part(tidied("\n\n".join(texts)))
 
 
-def _runs(element: Any, boxes: list[Any]) -> Iterator[str]:
-    """The pieces of a paragraph. Text boxes are set aside, since they may be anchored in mid-sentence."""
-    for child in element:
-        if child.tag == f"{_WORD}t":
-            yield child.text or ""
-        elif child.tag in _CHARACTERS:
-            yield _CHARACTERS[child.tag]
-        elif child.tag == f"{_WORD}txbxContent":
-            boxes.append(child)
-        elif child.tag not in _LEFT_OUT:
-            yield from _runs(child, boxes)
+def _related(package: Package, name: str, kind: str) -> dict[str, str]:
+    """The files of one kind that a file of an Office package refers to, by the reference's id."""
+    folder, slash, base = name.rpartition("/")
+    listing = f"{folder}{slash}_rels/{base}.rels"
+    references = parse_xml(package[listing]).iterfind("{*}Relationship") if listing in package else ()
+    return {
+        reference.get("Id"): package.resolve(reference.get("Target"), name)
+        for reference in references
+        if reference.get("Type").endswith(f"/{kind}")
+    }
+
+
+def read_odt(source: Source, options: FileOptions) -> Iterator[Part]:
+    with source.parsing("odt"):
+        package = Package(source)
+        if b"encryption-data" in package["META-INF/manifest.xml"].load():
+            raise source.error("it has a password. Save a copy without one.")
+        root = parse_xml(package["content.xml"])
+    positions = ((style, attribute(style, "text-properties/text-position")) for style in root.iter("{*}style"))
+    raised = {attribute(style, "name") for style, position in positions if re.match("super|[1-9]", position)}
+
+    def is_raised(span: Any) -> bool:
+        return local_name(span) == "span" and attribute(span, "style-name") in raised
+
+    yield Part(replace(_OPENDOCUMENT, is_raised=is_raised).text_of(root.iterfind("{*}body")))
+
+
+def read_rtf(source: Source, options: FileOptions) -> Iterator[Part | Omission]:
+    from striprtf.striprtf import rtf_to_text
+
+    data = source.load().strip(b"\0 \t\r\n")
+    with source.parsing("RTF"):
+        if not (data.startswith(b"{\\rtf") and data.endswith(b"}")):
+            raise ValueError("it must lie between {\\rtf and }")
+        # Bytes beyond ASCII are in the file's code page, as its escapes are.
+        rtf = (
+            re.sub(rb"[\x80-\xff]", lambda byte: b"\\'%x" % byte[0][0], data).decode()
+            if b"\\bin" not in data
+            else data.decode("latin-1")
+        )
+        rtf = _RTF_RAISED.sub(rf"\\super {RAISE}\1{LOWER}", rtf)
+        # The library would put | between cells, and a link's address after its text.
+        rtf = re.sub(r"\\(par|cell)(?![a-z])|(?<!\\)\\\r?\n", r"\\par\\par ", rtf).replace("HYPERLINK", "")
+        text = rtf_to_text(rtf).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    for number in range(1, len(re.findall(r"\\footnote\b", rtf)) + 1):
+        yield Omission("footnote", "of an RTF file", source.label, number, "To read them, save the file as docx.")
+    yield Part(tidied(text))

@@ -1,16 +1,21 @@
 """The text of a PDF file, line by line with its place on the page."""
 
+import ctypes
+import math
 import re
 import threading
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import pairwise
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 
 from textmine.formats.documents.document import Part
 from textmine.formats.documents.pdf_layout import Line, running_text
+from textmine.formats.documents.prose import LOWER, RAISE, without_note_marks
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.options.reading import FileOptions
@@ -19,8 +24,12 @@ _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 # PDFium marks a hyphen at a line's end with one of these, and drops the line break after it.
 _HYPHEN_MARKS = "\x02\ufffe"
 _LINE = re.compile(f"[^\\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
-_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd-\uffff]")
-_NOTE_MARK = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=\D[.,;:)”]))\d{1,3}\b")
+_UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x10-\x1f\ue000-\uf8ff\ufffd-\uffff]")
+_MAY_BE_RAISED = re.compile(r"[\[(−–+-]?[\d*∗†‡§](?:, ?\d|[–−-]\d|[\d*∗†‡§+])*\]?")
+_COMBINING = dict(zip("¨´`ˆ˜ˇ˘˚˝˙¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0307\u0327", strict=True))
+# Acute and grave accents are also typed for apostrophes and quotation marks.
+_LOOSE_ACCENT = re.compile(r"(?i:[cs]¸|[¨ˆ˜ˇ˘˚˝˙¸][a-zı]|´[aeiouyı]|(?<=[a-z])`[aeiouı](?!`))")
+_MONOSPACED = re.compile(rb"courier|mono(?!type)|consol|menlo|typewriter|(cm|sf|lm|tx)\w?tt|nimbusmon", re.IGNORECASE)
 _ILLEGIBLE = "in fonts that name no letters"
 _OCR_ADVICE = "To read scanned pages, run the file through OCR."
 _STAMP_LENGTH = 60  # characters that a scanner prints on a page
@@ -47,7 +56,7 @@ def read_pdf(source: Source, options: FileOptions) -> Iterator[Part | Omission]:
     if not pages:
         raise source.error("it has no text, so it is probably scanned. Run it through OCR first.")
     yield from unread
-    yield Part(_UNMAPPED.sub("", running_text(pages)))
+    yield Part(_UNMAPPED.sub("", without_note_marks(running_text(pages))))
 
 
 def _is_picture(page: Any) -> bool:
@@ -66,9 +75,31 @@ def _open(source: Source) -> Any:
         raise
 
 
+class _Piece(NamedTuple):
+    """Text between two of PDFium's line breaks, which it also puts around superscripts."""
+
+    text: str
+    places: Sequence[int]  # of its characters on the page; a ligature or rare letter makes them fewer or more
+    left: float
+    right: float
+    bottom: float
+    height: float
+
+
 def _lines(characters: Any) -> Iterator[Line]:
+    row: list[_Piece] = []
+    for piece in _pieces(characters):
+        if row and not _continues(row, piece):
+            yield _line(characters, row)
+            row = []
+        row.append(piece)
+    if row:
+        yield _line(characters, row)
+
+
+def _pieces(characters: Any) -> Iterator[_Piece]:
     # PDFium counts in UTF-16, so a character outside the basic plane takes two places.
-    text = characters.get_text_range(errors="replace")
+    text = characters.get_text_range(errors="replace").replace(RAISE, "\ufffd").replace(LOWER, "\ufffd")
     place = end = 0
     for match in _LINE.finditer(text):
         words = match[0].rstrip()
@@ -78,32 +109,45 @@ def _lines(characters: Any) -> Iterator[Line]:
             pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, index)
             for index in (place, place + _utf16_length(words) - 1)
         )
-        boxes = [characters.get_charbox(index, loose=True) for index in (first, (first + last) // 2, last)]
-        height = median(top - bottom for _, bottom, _, top in boxes)
-        if words[-1] in _HYPHEN_MARKS:
-            words = f"{words[:-1]}-"
-        if last - first + 1 == len(words):  # each letter has a box of its own
-            words = _without_note_marks(characters, _with_cells_apart(characters, words, first, height), first)
-        yield Line(
-            text=words,
-            left=boxes[0][0],
-            right=boxes[-1][2],
-            bottom=median(box[1] for box in boxes),
-            height=height,
-        )
+        samples = [first + (last - first) * quarter // 4 for quarter in range(5)]
+        boxes = [characters.get_charbox(index, loose=True) for index in samples]
+        bottom, height = median(box[1] for box in boxes), median(box[3] - box[1] for box in boxes)
+        words = f"{words[:-1]}-" if words[-1] in _HYPHEN_MARKS else words
+        yield _Piece(words, range(first, last + 1), boxes[0][0], boxes[-1][2], bottom, height)
 
 
 def _utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _with_cells_apart(characters: Any, words: str, first: int, height: float) -> str:
+def _continues(row: list[_Piece], piece: _Piece) -> bool:
+    main = max(row, key=lambda each: len(each.text))
+    height = max(main.height, piece.height)
+    return abs(piece.bottom - main.bottom) < 0.7 * height and -height / 2 < piece.left - row[-1].right < 2 * height
+
+
+def _line(characters: Any, row: list[_Piece]) -> Line:
+    main = max(row, key=lambda piece: len(piece.text))
+    text, places = row[0].text, list(row[0].places)
+    for before, piece in pairwise(row):
+        space = piece.left - before.right > main.height / 8
+        text += " " * space + piece.text
+        places += [*piece.places[:space], *piece.places]
+    if len(places) == len(text):  # each letter has a box of its own
+        text = _with_cells_apart(characters, text, places, main.height)
+        text = _with_raised_marked(characters, text, places, main)
+    is_code = all(_is_monospaced(characters, places[place]) for place in (0, len(places) // 2, -1)) if places else False
+    is_turned = bool(places) and abs(math.sin(pdfium.raw.FPDFText_GetCharAngle(characters, places[0]))) > 0.7
+    return Line(_with_accents_placed(text), row[0].left, row[-1].right, main.bottom, main.height, is_code, is_turned)
+
+
+def _with_cells_apart(characters: Any, words: str, places: list[int], height: float) -> str:
     """A table's row comes as one line. Put a tab for each space that is too wide to lie between two words."""
-    if characters.count_rects(first, len(words)) < 2:
+    if characters.count_rects(places[0], places[-1] - places[0] + 1) < 2:
         return words
     gaps = {
-        space.start(): characters.get_charbox(first + space.end())[0]
-        - characters.get_charbox(first + space.start() - 1)[2]
+        space.start(): characters.get_charbox(places[space.end()])[0]
+        - characters.get_charbox(places[space.start() - 1])[2]
         for space in re.finditer(" +", words)
     }
     # A narrow justified column stretches all of a line's spaces alike.
@@ -112,11 +156,39 @@ def _with_cells_apart(characters: Any, words: str, first: int, height: float) ->
     return re.sub(" +", lambda space: "\t" * len(space[0]) if gaps[space.start()] > least else space[0], words)
 
 
-def _without_note_marks(characters: Any, words: str, first: int) -> str:
-    """A footnote's raised number would stick to the word before it, and hide the end of the sentence."""
+def _with_raised_marked(characters: Any, words: str, places: list[int], line: _Piece) -> str:
+    """Mark the numbers and symbols that are set small and above the line."""
 
-    def unless_raised(mark: re.Match[str]) -> str:
-        _, bottom, _, top = characters.get_charbox(first + mark.start() - 1, loose=True)
-        return "" if characters.get_charbox(first + mark.start())[1] > bottom + 0.4 * (top - bottom) else mark[0]
+    def is_raised(place: int) -> bool:
+        _, bottom, _, top = characters.get_charbox(places[place], loose=True)
+        return bool(bottom > line.bottom + 0.2 * line.height and top - bottom < 0.9 * line.height)
 
-    return _NOTE_MARK.sub(unless_raised, words)
+    def marked(run: re.Match[str]) -> str:
+        start = run.end()
+        while start > run.start() and (words[start - 1] == " " or is_raised(start - 1)):
+            start -= 1
+        raised = words[start : run.end()].lstrip()
+        return f"{run[0].removesuffix(raised)}{RAISE}{raised}{LOWER}" if raised else run[0]
+
+    return _MAY_BE_RAISED.sub(marked, words)
+
+
+def _is_monospaced(characters: Any, place: int) -> bool:
+    name = ctypes.create_string_buffer(128)
+    pdfium.raw.FPDFText_GetFontInfo(characters, place, name, len(name), None)
+    return bool(_MONOSPACED.search(name.value))
+
+
+def _with_accents_placed(text: str) -> str:
+    """TeX draws an accent and its letter one after the other.
+
+    >>> _with_accents_placed("Schr¨odinger, Poincar´e, Garc´ıa, Fran¸cois, Dvoˇr´ak, don´t, `a'")
+    "Schrödinger, Poincaré, García, François, Dvořák, don´t, `a'"
+    """
+
+    def composed(pair: re.Match[str]) -> str:
+        accent, letter = sorted(pair[0], key=lambda character: character not in _COMBINING)
+        whole = unicodedata.normalize("NFC", letter.replace("ı", "i") + _COMBINING[accent])
+        return whole if len(whole) == 1 else pair[0]
+
+    return _LOOSE_ACCENT.sub(composed, text)

@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median_low
+
+from textmine.formats.documents.prose import LOWER, RAISE, is_prose
 
 _MARGIN_LINES = 4  # a header or footer is no deeper than this
 _PAGE_NUMBER = re.compile(
@@ -13,6 +16,7 @@ _PAGE_NUMBER = re.compile(
 _CONTENTS_ENTRY = re.compile(r"(\. ?){4}\s*\d+$")
 _OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 _BULLET = re.compile(r"[•◦▪■●‣·\uf0a7\uf0b7\x7f]\s*")
+_FINAL_MARK = re.compile(f"{RAISE}[^{RAISE}]*{LOWER}$")
 _ITEM_NUMBER = re.compile(r"(\(?(\d{1,2}|[a-z])[.)]|[-–*])\s")
 
 
@@ -23,6 +27,8 @@ class Line:
     right: float
     bottom: float  # upwards from the foot of the page
     height: float
+    is_monospaced: bool = False
+    is_turned: bool = False  # as an archive's stamp in the margin is
 
     @property
     def width(self) -> float:
@@ -30,7 +36,7 @@ class Line:
 
 
 def running_text(pages: list[list[Line]]) -> str:
-    """Paragraphs with an empty line between them. Footnotes come last, so that they interrupt no sentence."""
+    """Paragraphs with an empty line between them. Footnotes come last, and so does a table that cuts a sentence."""
     if not any(pages):
         return ""
     steps = [
@@ -44,15 +50,54 @@ def running_text(pages: list[list[Line]]) -> str:
     leading = steps[len(steps) // 4] if steps else 1.2
     height = median_low(line.height for page in pages for line in page)
     margins = _headers_and_footers(pages, leading)
-    body, notes = [], []
-    for page in pages:
-        lines = [line for line in page if line not in margins and not _CONTENTS_ENTRY.search(line.text)]
-        end = len(lines)
-        while end and lines[end - 1].height < 0.9 * height:
+    pages = [[line for line in page if line not in margins and not _CONTENTS_ENTRY.search(line.text)] for page in pages]
+    body: list[Line] = []
+    notes = [line for page in pages for line in page if line.is_turned]
+    pages = [[line for line in page if not line.is_turned] for page in pages]
+    for column in (column for page in _without_code(pages) for column in _columns(page)):
+        start = _end_of_float(body, column, leading, height)
+        end = len(column)
+        while end > start and column[end - 1].height < 0.9 * height:
             end -= 1
-        body += lines[: end or None]
-        notes += lines[end:] if end else []
+        end = end if end > start else len(column)
+        body += column[start:end]
+        notes += column[:start] + column[end:]
     return "\n\n".join(filter(None, (_paragraphs(body, leading), _paragraphs(notes, leading))))
+
+
+def _without_code(pages: list[list[Line]]) -> list[list[Line]]:
+    """Lines in a typewriter's font are a listing, unless they hold sentences or the file is typed throughout."""
+    if 3 * sum(line.is_monospaced for page in pages for line in page) > 2 * sum(map(len, pages)):
+        return pages
+
+    def kept(page: list[Line]) -> Iterator[Line]:
+        for is_monospaced, run in groupby(page, lambda line: line.is_monospaced):
+            lines = list(run)
+            if not is_monospaced or len(lines) == 1 or is_prose(" ".join(line.text for line in lines)):
+                yield from lines
+
+    return [list(kept(page)) for page in pages]
+
+
+def _columns(page: list[Line]) -> Iterator[list[Line]]:
+    tops = [
+        place for place, (above, line) in enumerate(pairwise(page), 1) if line.bottom > above.bottom + 3 * line.height
+    ]
+    return (page[start:end] for start, end in pairwise([0, *tops, len(page)]) if end)
+
+
+def _end_of_float(body: list[Line], column: list[Line], leading: float, height: float) -> int:
+    """Where an unfinished sentence goes on, below a table or caption at the top of the next column."""
+    if not body or not re.search(r"[^\W\d][,-]?$", body[-1].text) or column[0].text[0].islower():
+        return 0
+    measure = max(line.width for line in body[-4:])
+    if body[-1].width < 0.9 * measure or body[-1].text.count(" ") < 4 or "\t" in body[-1].text:
+        return 0
+    for place, (above, line) in enumerate(pairwise(column), 1):
+        is_body = abs(line.height - height) < 0.05 * height and abs(line.width - measure) < 0.1 * measure
+        if is_body and "\t" not in line.text and _are_apart(above, line, leading):
+            return place if line.text[0].islower() or re.match(r"\d+ [a-z]", line.text) else 0
+    return 0
 
 
 def _headers_and_footers(pages: list[list[Line]], leading: float) -> set[Line]:
@@ -79,7 +124,9 @@ def _numbered(edges: list[list[Line]], leading: float) -> set[Line]:
             # Headings such as "2 Methods" can keep step too, but they are set larger than the line after them.
             if inner and _are_apart(row[-1], inner[0], leading) and row[0].height <= 1.1 * inner[0].height:
                 clear_cases[key] += 1
-    return {line for key, count in clear_cases.items() if count >= 4 for line in lines_at[key]}
+    return {
+        line for key, count in clear_cases.items() if count >= min(4, max(len(edges) - 1, 3)) for line in lines_at[key]
+    }
 
 
 def _recurring(edges: list[list[Line]], leading: float) -> set[Line]:
@@ -94,7 +141,7 @@ def _recurring(edges: list[list[Line]], leading: float) -> set[Line]:
         # White space parts a header from the body. Without a gap, it must be on most pages.
         gaps = [depth for depth, pair in enumerate(pairwise(edge[: run + 1]), 1) if _are_apart(*pair, leading)]
         if gaps:
-            found.update(line for line in edge[: gaps[-1]] if not _is_prose(line, edge))
+            found.update(line for line in edge[: gaps[-1]] if not _is_inner_sentence(line, edge))
         elif run <= 2:
             found.update(line for line in edge[:run] if 2 * pages_with[_pattern(line)] > len(edges))
     return found
@@ -104,7 +151,7 @@ def _pattern(line: Line) -> str:
     return re.sub(r"\d+", "0", line.text)
 
 
-def _is_prose(line: Line, edge: list[Line]) -> bool:
+def _is_inner_sentence(line: Line, edge: list[Line]) -> bool:
     """A sentence that recurs further in than the outermost row belongs to the body, as on the pages of a form."""
     is_inner = abs(line.bottom - edge[0].bottom) > 2 * line.height
     return is_inner and line.text.endswith(".") and not _PAGE_NUMBER.fullmatch(line.text)
@@ -130,14 +177,13 @@ def _starts_paragraph(previous: Line, line: Line, leading: float, measure: float
     if _BULLET.match(line.text) or "\t" in line.text or "\t" in previous.text:
         return True
     step = previous.bottom - line.bottom  # negative at the top of a new column or page
-    if abs(step) < line.height / 2 and line.left >= previous.right - line.height:  # a superscript split the line
-        return False
-    is_short = previous.width < (0.8 if previous.text.endswith((".", "?", "!", ":")) else 0.6) * measure
+    ending = _FINAL_MARK.sub("", previous.text)
+    is_short = previous.width < (0.8 if ending.endswith((".", "?", "!", ":")) else 0.6) * measure
     is_apart = step > 0 and _are_apart(previous, line, leading)
-    if _ITEM_NUMBER.match(line.text) and (is_short or is_apart or previous.text.endswith((".", ":", ";"))):
+    if _ITEM_NUMBER.match(line.text) and (is_short or is_apart or ending.endswith((".", ":", ";"))):
         return True
-    if line.text[0].islower():
-        return is_short and is_apart and not previous.text.endswith("-")
+    if line.text[0].islower() or (ending.endswith(",") and not is_short):
+        return is_short and is_apart and not ending.endswith("-")
     is_resized = abs(previous.height - line.height) > 0.15 * line.height
-    is_indented = step > 0 and line.left > previous.left + line.height / 2 and previous.text.endswith((".", "?", "!"))
+    is_indented = step > 0 and line.left > previous.left + line.height / 2 and ending.endswith((".", "?", "!"))
     return is_short or is_apart or is_resized or is_indented

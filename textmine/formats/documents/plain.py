@@ -6,7 +6,7 @@ from itertools import groupby
 
 from textmine.errors import InputError, option
 from textmine.formats.documents.document import Part
-from textmine.formats.documents.prose import without_entities, without_fenced_code
+from textmine.formats.documents.prose import without_fenced_code, without_markup
 from textmine.formats.documents.rows import read_tsv
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
@@ -29,7 +29,7 @@ def read_plain(source: Source, options: FileOptions) -> Iterator[Part | Omission
             advice = f"Its lines are the rows of a table; to read it as one document, give {option('format')} txt."
             raise InputError(f"{error.message} {advice}") from None
     else:
-        yield Part(without_fenced_code(_without_licence(source, text)))
+        yield Part(without_fenced_code(without_licence(source, text)))
 
 
 def _is_table(text: str) -> bool:
@@ -47,7 +47,7 @@ def _is_table(text: str) -> bool:
     )
 
 
-def _without_licence(source: Source, text: str) -> str:
+def without_licence(source: Source, text: str) -> str:
     """Of a download from Project Gutenberg, only the book."""
     marks = list(_GUTENBERG_MARK.finditer(text))
     if [mark[1] for mark in marks] != ["START", "END"] * max(len(marks) // 2, 1):
@@ -60,7 +60,7 @@ def _without_licence(source: Source, text: str) -> str:
 def read_lines(source: Source, options: FileOptions) -> Iterator[Part]:
     for number, line in enumerate(text_lines(source), 1):
         if text := line.strip():
-            yield Part(without_entities(text), number)
+            yield Part(without_markup(text), number)
 
 
 def read_tokens(source: Source, options: FileOptions) -> Iterator[Part]:

@@ -19,6 +19,12 @@ _PLAIN_WORD = re.compile(r"""[("'“‘«¿¡]*[^\W\d_]+([-'’，。、][^\W\d_
 _FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n.*?^ *``` *$", re.MULTILINE | re.DOTALL)
 # Only with its semicolon, since "?a=1&copy=2" holds none. Exports often escape twice.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
+_BLOCK_TAGS = "p|pre|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
+_INLINE_TAGS = "a|b|i|u|code|em|strong|span|font|sub|sup|img"
+_LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
+_FORMATTING = re.compile(rf"</?(?:(br)|({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>=]*=[^<>]*)?\s?/?>", re.IGNORECASE)
+_CODE_BLOCK = re.compile(r"<pre\b[^<>]*>(.*?)</pre>", re.IGNORECASE | re.DOTALL)
+_SUP = re.compile(r"<sup\b[^<>]*>(.*?)</sup>", re.IGNORECASE)
 
 
 def without_note_marks(text: str) -> str:
@@ -83,6 +89,20 @@ def without_entities(text: str) -> str:
 def _decoded(entity: re.Match[str]) -> str:
     name = entity[1]
     return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, f"&{name}")
+
+
+def without_markup(text: str) -> str:
+    """The prose of a cell, line or segment."""
+    if "<" in text and _LOOKS_LIKE_HTML.search(text):
+        text = _without_formatting(text)
+    return without_entities(without_fenced_code(text))
+
+
+def _without_formatting(text: str) -> str:
+    """Exported reviews and tickets keep their HTML. A parser would also swallow <name@host> and <TICKER>."""
+    text = _CODE_BLOCK.sub(lambda block: block[0] if is_prose(block[1]) else "\n\n", text)
+    text = _SUP.sub(rf"{RAISE}\1{LOWER}", text)
+    return without_note_marks(_FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text)).strip()
 
 
 def tidied(text: str) -> str:

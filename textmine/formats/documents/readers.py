@@ -35,10 +35,14 @@ _READERS = {
     "md": "markdown.read_markdown",
     "html": "html.read_html",
     "pdf": "pdf.read_pdf",
-    "docx": "office.read_docx",
+    "epub": "epub.read_epub",
+    "baskets": "baskets.read_baskets",
+    **{format: f"office.read_{format}" for format in ("docx", "pptx", "odt", "rtf")},
+    **{format: f"mail.read_{format}" for format in ("eml", "mbox")},
+    **dict.fromkeys(("xml", "jats", "tei", "tmx", "xliff"), "xml_formats.read_xml"),
     **{format: f"rows.read_{format}" for format in ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")},
 }
-_SLOW_TO_PARSE = ("pdf", "docx", "html")
+_SLOW_TO_PARSE = ("pdf", "docx", "html", "md", "pptx", "odt", "rtf", "epub", "eml", "jats", "tei")
 _BYTES_WORTH_PROCESSES = 4_000_000
 
 Outcome = Document | Omission | InputError
@@ -127,7 +131,7 @@ def _documents(
             yield part
         elif part.text and not part.text.isspace():
             source.check_size(len(part.text))
-            name = part.name or part.id or _name_by_place(file, part)
+            name = part.name or (part.id if part.unit == "row" else "") or _name_by_place(file, part)
             origin = Origin(path, part.table, part.row, part.id)
             yield Document(part.text, name, {**place, **part.metadata}, part.kind, origin)
         elif part.row is None:

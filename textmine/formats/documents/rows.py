@@ -8,15 +8,9 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from textmine.errors import option, suggest
+from textmine.formats.documents.baskets import basket_part, grouped_baskets
 from textmine.formats.documents.document import Part
-from textmine.formats.documents.prose import (
-    LOWER,
-    RAISE,
-    is_prose,
-    without_entities,
-    without_fenced_code,
-    without_note_marks,
-)
+from textmine.formats.documents.prose import without_markup
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import cell_text, column_key, is_sentence, sort_out
@@ -30,12 +24,6 @@ TEXT_KEYS = ("text", "body", "content", "contents", "full text", "fulltext", "re
 ID_KEYS = ("id", "doc id", "docid", "document id")
 NAME_KEYS = ("doc name", "name")  # good enough to cite a document by, but too often its author to identify it
 SAMPLE_ROWS = 200  # rows from which the columns are told apart
-_BLOCK_TAGS = "p|pre|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
-_INLINE_TAGS = "a|b|i|u|code|em|strong|span|font|sub|sup|img"
-_LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
-_FORMATTING = re.compile(rf"</?(?:(br)|({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>=]*=[^<>]*)?\s?/?>", re.IGNORECASE)
-_CODE_BLOCK = re.compile(r"<pre\b[^<>]*>(.*?)</pre>", re.IGNORECASE | re.DOTALL)
-_RAISED = re.compile(r"<sup\b[^<>]*>(.*?)</sup>", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -49,6 +37,10 @@ class _Table:
 
 
 def _read_table(format: str, source: Source, options: FileOptions) -> Iterator[Part | Omission]:
+    if options.basket_column:
+        columns = {column_key(options.basket_column), column_key(options.item_column)}
+        yield from grouped_baskets(source, tables_in(source, format, columns), options)
+        return
     wanted = options.text_column
     expected = {column_key(wanted)} if wanted else {*TEXT_KEYS, *ID_KEYS, *NAME_KEYS}
     unit = "sheet" if format == "xlsx" else "list"
@@ -74,7 +66,11 @@ read_csv, read_tsv, read_xlsx, read_json, read_jsonl, read_parquet = (
 
 
 def frame_parts(source: Source, frame: "pd.DataFrame", options: FileOptions) -> Iterator[Part | Omission]:
-    if table := _table(source, options.text_column, "", frame_records(frame)):
+    if options.basket_column:
+        yield from grouped_baskets(source, [("", frame_records(frame))], options)
+    elif options.format == "baskets":
+        yield from (basket_part(list(map(cell_text, record.values())), row) for row, record in frame_records(frame))
+    elif table := _table(source, options.text_column, "", frame_records(frame)):
         for part in _parts(source, table, {}):
             if isinstance(part, Part) and not (part.id or part.name):
                 part = part._replace(name=str(frame.index[part.row]))
@@ -162,21 +158,12 @@ def _as_prose(value: Any) -> str:
     if isinstance(value, bytes):
         value = value.decode()
     text = "\n\n".join(map(cell_text, value)) if isinstance(value, list) else cell_text(value)
-    if "<" in text and _LOOKS_LIKE_HTML.search(text):
-        text = _without_formatting(text)
-    return _storable(without_entities(without_fenced_code(text)))
+    return _storable(without_markup(text))
 
 
 def _storable(text: str) -> str:
     """JSON can spell half of a surrogate pair, as in a message cut off inside an emoji. No file can store that."""
     return text if text.isascii() else text.encode(errors="replace").decode()
-
-
-def _without_formatting(text: str) -> str:
-    """Exported reviews and tickets keep their HTML. A parser would also swallow <name@host> and <TICKER>."""
-    text = _CODE_BLOCK.sub(lambda block: block[0] if is_prose(block[1]) else "\n\n", text)
-    text = _RAISED.sub(rf"{RAISE}\1{LOWER}", text)
-    return without_note_marks(_FORMATTING.sub(lambda tag: "\n" if tag[1] else "\n\n" if tag[2] else "", text)).strip()
 
 
 def _text_column(source: Source, sample: list[Record], wanted: str | None) -> str:

@@ -68,9 +68,11 @@ def find_delimiter(source: Source, usual: str, expected: Collection[str]) -> str
     return max(usual + _DELIMITERS, key=lambda one: _fit(_csv_rows(source, head, delimiter=one), expected))
 
 
-def delimited_rows(source: Source, usual: str, expected: Collection[str] = ()) -> Iterator[Row]:
+def delimited_rows(
+    source: Source, usual: str, expected: Collection[str] = (), *, is_certain: bool = False
+) -> Iterator[Row]:
     """The rows that hold anything."""
-    delimiter = find_delimiter(source, usual, expected)
+    delimiter = usual if is_certain else find_delimiter(source, usual, expected)
     # Spreadsheets quote the cells of a TSV file; most programs do not, and then a quotation mark is text.
     quoted = delimiter != "\t" or _is_well_quoted(source)
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
