@@ -16,13 +16,16 @@ from textmine.options.reading import FileOptions
 
 # These go by layout, not by words, so they hold in any language.
 _QUOTATION = re.compile(r"(?:^[ \t]*>.*\n)+", re.MULTILINE)
+_FIELD = r"\*?\w[\w -]{0,12}[:：].*\n"
+# The header of an earlier message: two fields below a rule, or four with a time among them.
 _COPIED_HEADER = re.compile(
-    r"^(?:[ \t]*(?:-{2,}[^-\n]+-{2,}|_{8,})[ \t]*\n\s*(?:.{2,15}[:：].*\n){2}"  # below a rule
-    r"|\*?\w{2,8} ?[:：].*\n(?=(?:.*\n){0,3}.*\d\d?[:.]\d\d)(?=.*@|(?:.*\n){0,3}.*\b(?:19|20)\d\d\b)(?:\*?\w[\w -]{0,12}[:：].*\n){3})",
+    rf"^(?:[ \t]*(?:-{{2,}}[^-\n]+-{{2,}}|_{{8,}})\s*\n(?:{_FIELD}){{2,}}"
+    rf"|(?=.*(?:@|\n.*\b20\d\d\b))(?=(?:.*\n){{0,3}}.*\d:\d\d)(?:{_FIELD}){{4,}})",
     re.MULTILINE,
 )
 _SIGNATURE = re.compile(r"^-- ?$", re.MULTILINE)
 _IS_REPLY = re.compile(r"\s*(re|aw|sv|antw|fwd?|wg|tr)\s*:", re.IGNORECASE)
+_IS_FORWARDED = re.compile(r"\s*(fwd?|wg|tr)\s*:", re.IGNORECASE)
 _HTML_QUOTE = re.compile(
     r"""<(?:blockquote[^<>]*type=["']?cite|div[^<>]*(?:gmail_quote|moz-cite-prefix|divRplyFwdMsg|yahoo_quoted))"""
 )
@@ -55,10 +58,11 @@ def _read_message(source: Source, data: bytes, number: int | None) -> Iterator[P
         headers = {key: _header(message, key) for key in ("from", "to", "subject", "message-id")}
         if not any(headers.values()):
             raise ValueError("it has no From, To or Subject line")
+        is_forwarded = bool(_IS_FORWARDED.match(headers["subject"]))  # then the earlier message is what is sent
         body = message.get_body(("plain", "html"))
         text = "" if body is None else _decoded(body, source.encoding)
         if body is not None and body.get_content_subtype() == "html":
-            text = html_text(source, _HTML_QUOTE.split(text)[0])
+            text = html_text(source, text if is_forwarded else _HTML_QUOTE.split(text)[0])
         attachments = [
             part for part in message.walk() if part.is_attachment() and part.get_content_maintype() != "image"
         ]
@@ -66,10 +70,12 @@ def _read_message(source: Source, data: bytes, number: int | None) -> Iterator[P
     for part in attachments:
         name = part.get_filename() or part.get_content_type()
         yield Omission("attachment", "of e-mail", source.label, name, "To read one, save it as a file.")
+    text = text.replace("\r\n", "\n")
+    text = own_words(_COPIED_HEADER.sub("\n", text, count=1) if is_forwarded else text)
     id = headers.pop("message-id").strip("<>")
     subject = "" if _IS_REPLY.match(headers["subject"]) else headers["subject"]  # a reply only repeats it
     metadata = headers | ({"date": sent.date().isoformat()} if sent else {})
-    yield Part(f"{subject}\n\n{own_words(text)}".strip(), number, "message", id=id, metadata=metadata)
+    yield Part(f"{subject}\n\n{text}".strip(), number, "message", id=id, metadata=metadata)
 
 
 def _header(message: EmailMessage, key: str) -> str:
@@ -94,8 +100,7 @@ def own_words(text: str) -> str:
     >>> own_words("Yes.\n\nOn 1 May, Ann <a@b.org> wrote:\n> Is it oiled?\n\nIt is new.\n-- \nBob")
     'Yes.\n\nIt is new.'
     """
-    text = text.replace("\r\n", "\n") + "\n"
-    *before, last = _QUOTATION.split(_COPIED_HEADER.split(text, maxsplit=1)[0])
+    *before, last = _QUOTATION.split(_COPIED_HEADER.split(text + "\n", maxsplit=1)[0])
     text = "\n\n".join(filter(None, [*map(_without_attribution, before), last.strip()]))
     return _SIGNATURE.split(text, maxsplit=1)[0].strip()
 

@@ -36,7 +36,8 @@ _POWERPOINT = Vocabulary(
 )
 _OPENDOCUMENT = Vocabulary(
     blocks="p h",
-    left_out="tracked-changes annotation note-citation table-of-content alphabetical-index binary-data ruby-text desc title",
+    left_out="tracked-changes annotation note-citation table-of-content alphabetical-index binary-data ruby-text "
+    "desc title",
     asides="note frame",
     characters={"s": " ", "tab": " ", "line-break": "\n"},
 )

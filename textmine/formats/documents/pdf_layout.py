@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median_low
 
@@ -29,6 +29,7 @@ class Line:
     height: float
     is_monospaced: bool = False
     is_turned: bool = False  # as an archive's stamp in the margin is
+    resumes: bool = False  # it goes on with a sentence that a table cut
 
     @property
     def width(self) -> float:
@@ -55,13 +56,17 @@ def running_text(pages: list[list[Line]]) -> str:
     notes = [line for page in pages for line in page if line.is_turned]
     pages = [[line for line in page if not line.is_turned] for page in pages]
     for column in (column for page in _without_code(pages) for column in _columns(page)):
-        start = _end_of_float(body, column, leading, height)
         end = len(column)
-        while end > start and column[end - 1].height < 0.9 * height:
+        while end and column[end - 1].height < 0.9 * height:
             end -= 1
-        end = end if end > start else len(column)
-        body += column[start:end]
-        notes += column[:start] + column[end:]
+        text, place = column[: end or None], 0
+        while place < len(text):
+            is_break = not place or _are_apart(text[place - 1], text[place], leading)
+            skipped = _end_of_float(body, text[place:], leading, height) if is_break else 0
+            notes += text[place : place + skipped]
+            body.append(replace(text[place + skipped], resumes=True) if skipped else text[place])
+            place += skipped + 1
+        notes += column[len(text) :]
     return "\n\n".join(filter(None, (_paragraphs(body, leading), _paragraphs(notes, leading))))
 
 
@@ -87,7 +92,7 @@ def _columns(page: list[Line]) -> Iterator[list[Line]]:
 
 
 def _end_of_float(body: list[Line], column: list[Line], leading: float, height: float) -> int:
-    """Where an unfinished sentence goes on, below a table or caption at the top of the next column."""
+    """Where an unfinished sentence goes on, below the table or caption that `column` starts with."""
     if not body or not re.search(r"[^\W\d][,-]?$", body[-1].text) or column[0].text[0].islower():
         return 0
     measure = max(line.width for line in body[-4:])
@@ -122,7 +127,8 @@ def _numbered(edges: list[list[Line]], leading: float) -> set[Line]:
             key = int(number) - page, round(row[0].bottom)
             lines_at[key] += row
             # Headings such as "2 Methods" can keep step too, but they are set larger than the line after them.
-            if inner and _are_apart(row[-1], inner[0], leading) and row[0].height <= 1.1 * inner[0].height:
+            is_small = bool(inner) and (row[0].height <= 1.1 * inner[0].height or row[0].width > 1.5 * inner[0].width)
+            if is_small and _are_apart(row[-1], inner[0], leading):
                 clear_cases[key] += 1
     return {
         line for key, count in clear_cases.items() if count >= min(4, max(len(edges) - 1, 3)) for line in lines_at[key]
@@ -174,6 +180,8 @@ def _paragraphs(lines: list[Line], leading: float) -> str:
 
 def _starts_paragraph(previous: Line, line: Line, leading: float, measure: float) -> bool:
     """`measure` is the width of a full line hereabouts."""
+    if line.resumes:
+        return False
     if _BULLET.match(line.text) or "\t" in line.text or "\t" in previous.text:
         return True
     step = previous.bottom - line.bottom  # negative at the top of a new column or page

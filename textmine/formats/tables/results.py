@@ -60,11 +60,17 @@ def _write_json_lines(frame: pd.DataFrame, stream: IO[bytes]) -> None:
 
 
 def as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """The same table with each list as one string, for people to read."""
+    """A result with each list as one string, as in a CSV file. pandas can group, merge, sort and save by those.
+
+    >>> items = pd.Series([["crude", "oil"]], dtype=pd.ArrowDtype(pa.list_(pa.string())))
+    >>> as_text(pd.DataFrame({"items": items}))["items"].tolist()
+    ['crude | oil']
+    """
     readable = frame.copy(deep=False)
-    for name, column in zip(frame.columns, _to_arrow(frame).columns, strict=True):
-        if cells.is_list(column.type):
-            readable[name] = pd.array(cells.readable(column.combine_chunks()), dtype="str")
+    for place, kind in enumerate(frame.dtypes):
+        if isinstance(kind, pd.ArrowDtype) and cells.is_list(kind.pyarrow_dtype):
+            lists = _to_arrow(frame.iloc[:, [place]])[0].combine_chunks()
+            readable.isetitem(place, pd.array(cells.readable(lists), dtype="str"))
     return readable
 
 
