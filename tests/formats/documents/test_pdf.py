@@ -2,6 +2,7 @@ import pytest
 from PIL import Image
 from reportlab.pdfgen.canvas import Canvas
 
+from tests.formats.reading import texts
 from textmine.errors import InputError
 from textmine.formats.documents.pdf import read_pdf
 from textmine.formats.source import Source
@@ -86,3 +87,55 @@ def test_a_scan_and_a_password_are_named(tmp_path):
         paragraphs(tmp_path / "scan.pdf")
     with pytest.raises(InputError, match="password"):
         paragraphs(write_pages(tmp_path / "locked.pdf", [["Words."]], encrypt="secret"))
+
+
+def draw(path, lines):
+    """Each line is its place, its font and its pieces. Every second piece is raised."""
+    canvas = Canvas(str(path))
+    for (x, y), (font, size), *pieces in lines:
+        text = canvas.beginText(x, y)
+        for place, piece in enumerate(pieces):
+            text.setRise(4 * (place % 2)), text.setFont(font, size * (0.6 if place % 2 else 1)), text.textOut(piece)
+        canvas.drawText(text)
+    canvas.save()
+    return path
+
+
+BODY, SMALL, CODE = ("Helvetica", 11), ("Helvetica", 8), ("Courier", 11)
+
+
+def test_citations_go_while_exponents_and_accents_stay(tmp_path):
+    line = (72, 700), BODY, "Schr¨odinger grew palms.", "1,2", " They cover 5 m", "2", " of marsh", "10-12", " here."
+    assert paragraphs(draw(tmp_path / "a.pdf", [line])) == ["Schrödinger grew palms. They cover 5 m² of marsh here."]
+
+
+def test_a_sentence_runs_past_a_columns_notes_and_a_caption(tmp_path):
+    lines = [
+        ((72, 700), BODY, "The leaves of the palm were dried in"),
+        ((72, 686), BODY, "the sun and then were ground to a"),
+        ((72, 100), SMALL, "Write to the first author."),
+        ((320, 700), SMALL, "Table 1. Yields"),
+        ((320, 660), BODY, "powder, which was soaked in water"),
+        ((320, 646), BODY, "for a week."),
+    ]
+    assert paragraphs(draw(tmp_path / "a.pdf", lines))[0] == " ".join(line[2] for line in lines if line[1] == BODY)
+
+
+def test_a_listing_is_no_prose(tmp_path):
+    lines = [(BODY, "Run this:"), (CODE, "for seal in pump:"), (CODE, "    check(seal)"), (BODY, "Then stop.")]
+    path = draw(tmp_path / "a.pdf", [((72, 700 - 14 * place), *line) for place, line in enumerate(lines)])
+    assert " ".join(paragraphs(path)) == "Run this: Then stop."
+
+
+def test_pages_without_text_are_counted(tmp_path, caplog):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas.drawString(72, 700, "Annual report of the board."), canvas.showPage()
+    for stamp in ("", "Scanned by ScanApp"):
+        (
+            canvas.drawInlineImage(Image.new("L", (5, 5)), 0, 0, 595, 842),
+            canvas.drawString(9, 9, stamp),
+            canvas.showPage(),
+        )
+    canvas.save()
+    assert texts(tmp_path / "a.pdf") == ["Annual report of the board."]
+    assert "2 pages (without text)" in caplog.text and "a.pdf (2, 3)" in caplog.text and "OCR" in caplog.text

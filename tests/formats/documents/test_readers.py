@@ -1,68 +1,25 @@
 import csv
 import gzip
-import io
 import json
 import pickle
-import zipfile
 from collections import Counter
 
 import docx
-import openpyxl
 import pandas as pd
 import pytest
 from docx.oxml import parse_xml
 
+from tests.formats.reading import frame_documents, read, texts, workbook, zipped
 from textmine.errors import InputError, OptionError
 from textmine.formats import archives, source
 from textmine.formats.documents.finding import find_files
-from textmine.formats.documents.readers import read_files, read_frame
+from textmine.formats.documents.readers import read_files
 from textmine.options.corpus import LoadOptions
 from textmine.options.reading import FileOptions
 
 TEXTS = ["Café prices rose, said the “trader”.", "null", "Crude oil fell; nobody was surprised."]
 FRAME = pd.DataFrame({"id": ["a", "b", "c"], "year": [2020, 2021, 2021], "text": TEXTS})
 CSV = FRAME.to_csv(index=False, lineterminator="\n")
-
-
-def read(*inputs, **options):
-    return list(read_files(inputs, LoadOptions.parse(options), Counter()))
-
-
-def frame_documents(frame):
-    return read_frame(frame, LoadOptions(), Counter())
-
-
-def texts(*inputs, **options):
-    return [document.text for document in read(*inputs, **options)]
-
-
-@pytest.fixture
-def save(tmp_path):
-    def write(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
-def zipped(members):
-    stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
-def workbook(**sheets):
-    book, stream = openpyxl.Workbook(), io.BytesIO()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(stream)
-    return stream.getvalue()
 
 
 TABLES = {
@@ -179,30 +136,11 @@ def test_annotated_files_are_cut_into_documents(save):
     ]
 
 
-def test_html_keeps_the_text_and_loses_scripts_and_menus(save):
-    page = """<html><head><meta charset="windows-1252"><title>Site</title><style>p {}</style></head>
-    <body class="sidebar"><header>Logo</header><nav><ul><li>Home<li>About</ul></nav><div class="menu">Log in</div>
-    <article><header><h1>Café news</h1></header><p>Oil <b>pri</b>ces
-    rose&nbsp;&amp; fell.<script>var x = "<p>no</p>"</script><!-- no --><p hidden>No</p>
-    <ul><li>one<li>two</ul><table><tr><td>left<td>right</table></article><footer>Imprint</footer>"""
-    expected = "Café news\n\nOil prices rose & fell.\n\none\n\ntwo\n\nleft\n\nright"
-    assert texts(save("a.html", page.encode("cp1252"))) == [expected]
-
-
-def test_html_with_thousands_of_unclosed_tags_is_read_to_its_end(save):
-    assert texts(save("a.html", "<font>a " * 5000 + "end"))[0].endswith("a end")
-
-
 def test_a_book_from_project_gutenberg_loses_its_licence(save):
     start, end = (f"*** {mark} OF THIS PROJECT GUTENBERG EBOOK\nA TALE ***\n" for mark in ("START", "END"))
     book = f"Title: A Tale\n{start}Once upon a time.\n\nEnd of the Project Gutenberg EBook of A Tale\n{end}Licence."
     assert [text.strip() for text in texts(save("a.txt", book))] == ["Once upon a time."]
     assert texts(save("b.txt", f"Quoted: {start}")) == [f"Quoted: {start}"]
-
-
-def test_markdown_loses_markup_and_code(save):
-    page = "---\ntitle: No\n---\n# Head\nSome *bold*\n[link](x.md).\n```\ncode\n```\n- a\n- b\n\n|c|d|\n|-|-|\n"
-    assert texts(save("a.md", page)) == ["Head\n\nSome bold link.\n\na\n\nb\n\nc\n\nd"]
 
 
 def test_word_gives_the_body_in_order_with_changes_accepted(tmp_path):
@@ -327,16 +265,6 @@ def test_objects_are_not_taken_for_text(save):
 def test_half_an_emoji_is_replaced_in_metadata_too(save):
     (document,) = read(save("a.jsonl", r'{"text": "Oil rose.", "id": "a\ud83d", "\ud83d": "b"}'))
     assert (document.name, document.metadata["?"]) == ("a?", "b")
-
-
-@pytest.mark.parametrize("tag", ["script", "title", "select", "name"])
-def test_a_tag_that_markdown_only_mentions_stays_a_word(save, tag):
-    assert texts(save("a.md", f"Use <{tag}> <b>here</b>.\n\nMore.")) == [f"Use <{tag}> here.\n\nMore."]
-
-
-def test_a_page_is_not_lost_to_its_wrappers_name_or_a_false_declaration(save):
-    assert texts(save("a.html", '<div class="page sidebar"><nav>Home</nav><p>Oil rose.</div>')) == ["Oil rose."]
-    assert texts(save("b.html", '<meta charset="utf-8">Café'.encode("cp1252")), encoding="cp1252") == ["Café"]
 
 
 def test_a_column_of_bytes_must_be_utf_8():

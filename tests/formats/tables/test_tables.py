@@ -8,7 +8,10 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
+import textmine
+from tests.formats.reading import workbook
 from textmine.errors import InputError, OptionError
 from textmine.formats.tables import results as tables
 from textmine.formats.tables import xlsx
@@ -209,3 +212,47 @@ def test_a_table_saved_as_unicode_text_is_not_read_as_phrases(tmp_path):
     (tmp_path / "a.txt").write_text("word\tcount\ngold\t5\n", "utf-16")
     with pytest.raises(InputError, match=r"rename it to \.tsv"):
         read_word_list(tmp_path / "a.txt")
+
+
+def test_a_spreadsheet_gets_every_kind_of_cell_back(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "_BATCH_ROWS", 2)
+    words = [" a & <b> ", "", "_x0041_", "bell\x07\rend", "é\n😀"]
+    frame = pd.DataFrame(
+        {"term": words, "score": [0.1, float("nan"), -1e-300, 2, 1e21], "kept": [True, False] * 2 + [True]}
+    )
+    write_table(frame, tmp_path / "a.xlsx")
+    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    assert rows == [list(frame), *frame.astype(object).fillna("").values.tolist()]
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx", read_only=True).active.max_row == 6
+    write_table(frame, tmp_path / "b.xlsx")
+    assert (tmp_path / "a.xlsx").read_bytes() == (tmp_path / "b.xlsx").read_bytes()
+
+
+def test_results_as_text_can_be_grouped_merged_and_saved():
+    rules = pd.DataFrame({"items": lists([["a", "b"], ["c"], ["a", "b"]]), "count": [1, 2, 3], "note": [1, "x", None]})
+    flat = textmine.as_text(rules)
+    assert flat.groupby("items")["count"].sum().to_dict() == {"a | b": 4, "c": 2}
+    assert len(flat.merge(flat, on="items")) == 5
+    assert flat.to_csv(index=False).splitlines()[1] == "a | b,1,1"
+    assert rules["items"][1] == ["c"]
+
+
+def test_every_fitting_sheet_is_read_and_the_others_are_named(save, caplog):
+    header = ["term", "synonym", "decision"]
+    book = workbook(
+        Notes=[["Read me"], ["Ask Ann"]], Ann=[header, ["a", "b", "accept"]], Bob=[header[::2], ["c", "no"]]
+    )
+    table = read_table(save("a.xlsx", book), expected=header, required=["decision"])
+    assert table.values.tolist() == [["a", "b", "accept"], ["c", "", "no"]]
+    assert table.index[1] == "2 of sheet 'Bob'"
+    assert "a.xlsx (Notes)" in caplog.text and "no column 'decision'" in caplog.text
+
+    book = workbook(
+        A=[["phrase", "concept"], ["crude", "OIL"]],
+        B=[["phrase", "concept"], ["wheat", "CEREAL"]],
+        C=[["x", "y"], [1, 2]],
+    )
+    for read, expected in ((read_lexicon, {"crude": "OIL", "wheat": "CEREAL"}), (read_word_list, ["crude", "wheat"])):
+        caplog.clear()
+        assert read(save("b.xlsx", book)) == expected
+        assert caplog.text.count("b.xlsx (C)") == 1

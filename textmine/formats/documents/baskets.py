@@ -1,5 +1,7 @@
 """Ready-made transactions: a basket a row, or a table with a row for each item of a basket."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -7,27 +9,34 @@ from textmine.errors import option, suggest
 from textmine.formats.documents.document import SPACE_IN_TOKEN, Part
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import cell_text, column_key, delimited_rows, sheets, sort_out
+from textmine.formats.tables.grid import Row, cell_value, column_key, delimited_rows, sheets, sort_out
 from textmine.formats.tables.records import Record, Table
 from textmine.formats.text import text_lines
 from textmine.options.reading import FileOptions
 
+_COLUMN_NAME = re.compile(r"item[ _(s)]*\d*|(product|column|v)[ _]?\d+|", re.IGNORECASE)
+
 
 def read_baskets(source: Source, options: FileOptions) -> Iterator[Part | Omission]:
     """There is no header, and rows differ in length, so the commonest delimiter is the one."""
-    if not source.label.lower().endswith(".xlsx"):
+    tables: Iterable[tuple[str, Iterable[Row]] | Omission]
+    if source.label.lower().endswith(".xlsx"):
+        tables = sheets(source)
+    else:
         head = "".join(islice(text_lines(source), 1000))
-        rows = delimited_rows(source, max(",;\t", key=head.count), is_certain=True)
-        yield from (basket_part(cells, number) for number, cells in rows)
-        return
-    for sheet in sheets(source):
-        if isinstance(sheet, Omission):
-            yield sheet
-        else:
-            name, cells = sheet
-            yield from (
-                basket_part(row, number)._replace(table=name, metadata={"sheet": name}) for number, row in cells
-            )
+        tables = [("", delimited_rows(source, max(",;\t", key=head.count), is_certain=True))]
+    for table in tables:
+        if isinstance(table, Omission):
+            yield table
+            continue
+        sheet, rows = table
+        for number, cells in rows:
+            if cells[0].startswith("# ") or (
+                number == 1 and len(cells) > 1 and all(map(_COLUMN_NAME.fullmatch, cells))
+            ):
+                yield Omission("row", "with a comment or column names", source.label, number)
+            else:
+                yield basket_part(cells, number)._replace(table=sheet, metadata={"sheet": sheet} if sheet else {})
 
 
 def grouped_baskets(
@@ -40,8 +49,8 @@ def grouped_baskets(
     for table, records, (basket_column, item_column) in found:
         baskets: dict[str, tuple[int, list[str], dict[str, str]]] = {}
         for number, record in records:
-            cells = {key: cell_text(value).strip() for key, value in record.items()}
-            id, item = cells.get(basket_column), cells.pop(item_column, "")
+            cells = {key: cell_value(value) for key, value in record.items()}
+            id, item = unicodedata.normalize("NFKC", cells.get(basket_column, "")), cells.pop(item_column, "")
             if not (id and item):
                 yield Omission("row", "without a basket or an item", source.label, f"{table} {number}".lstrip())
                 continue
@@ -68,4 +77,6 @@ def _with_columns(
 
 def basket_part(items: list[str], row: int) -> Part:
     """One sentence, whose tokens are the items as given."""
-    return Part("\t".join(filter(None, (SPACE_IN_TOKEN.join(item.split()) for item in items))), row, kind="tokens")
+    return Part(
+        "\t".join(filter(None, (SPACE_IN_TOKEN.join(cell_value(item).split()) for item in items))), row, kind="tokens"
+    )

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from textmine.errors import InputError, option
 from textmine.formats.documents.document import Part
-from textmine.formats.documents.prose import without_fenced_code, without_markup
+from textmine.formats.documents.prose import without_code, without_markup
 from textmine.formats.documents.rows import read_tsv
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
@@ -29,7 +29,7 @@ def read_plain(source: Source, options: FileOptions) -> Iterator[Part | Omission
             advice = f"Its lines are the rows of a table; to read it as one document, give {option('format')} txt."
             raise InputError(f"{error.message} {advice}") from None
     else:
-        yield Part(without_fenced_code(without_licence(source, text)))
+        yield Part(without_code(without_licence(source, text)))
 
 
 def _is_table(text: str) -> bool:

@@ -16,6 +16,7 @@ _BASE = re.compile(r"\d{1,3}|[a-zα-ω]")  # takes any exponent, where a year or
 _ELEMENT = re.compile(r"(?!A |I |In |An |As |At |Be |He |It |No |On |To |We )[A-Z][a-z]?(?![a-z])")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _PLAIN_WORD = re.compile(r"""[("'“‘«¿¡]*[^\W\d_]+([-'’，。、][^\W\d_]+)*[.,;:!?)"'”’»。]*""")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n.*?^ *``` *$", re.MULTILINE | re.DOTALL)
 # Only with its semicolon, since "?a=1&copy=2" holds none. Exports often escape twice.
 _ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
@@ -72,8 +73,9 @@ def is_prose(preformatted: str) -> bool:
     )
 
 
-def without_fenced_code(text: str) -> str:
-    """Tickets and notes quote code between lines of three backticks, as Markdown does."""
+def without_code(text: str) -> str:
+    """Tickets and notes quote code between lines of three backticks, and pasted logs keep a terminal's colour codes."""
+    text = _COLOUR_CODE.sub("", text) if "\x1b" in text else text
     return _FENCED_CODE.sub("", text) if "```" in text else text
 
 
@@ -95,7 +97,7 @@ def without_markup(text: str) -> str:
     """The prose of a cell, line or segment."""
     if "<" in text and _LOOKS_LIKE_HTML.search(text):
         text = _without_formatting(text)
-    return without_entities(without_fenced_code(text))
+    return without_entities(without_code(text))
 
 
 def _without_formatting(text: str) -> str:

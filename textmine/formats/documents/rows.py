@@ -13,7 +13,7 @@ from textmine.formats.documents.document import Part
 from textmine.formats.documents.prose import without_markup
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import cell_text, column_key, is_sentence, sort_out
+from textmine.formats.tables.grid import cell_text, cell_value, column_key, is_sentence, sort_out
 from textmine.formats.tables.records import Record, frame_records, tables_in
 from textmine.options.reading import FileOptions
 
@@ -126,9 +126,9 @@ def _parts(source: Source, table: _Table, shared: dict[str, str]) -> Iterator[Pa
         if text == column and len(record) > 1 and all(key == value for key, value in record.items()):
             yield Omission("row", "of the header", source.label, number)  # as in files that were joined end to end
             continue
-        cells = ((key, cell_text(value).strip()) for key, value in record.items() if key != column)
-        metadata = shared | {_storable(key): _storable(cell) for key, cell in cells}
+        metadata = shared | {_storable(key): cell_value(value) for key, value in record.items() if key != column}
         id = metadata.get(id_column, "") if id_column else ""
+        id = id.removesuffix(".0") if id[:-2].isdigit() else id  # a program took the column for fractions
         name = metadata.get(name_column, "") if name_column and not id else ""
         yield Part(text, number, "row", table.name, id, name, metadata)
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import threading
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, time
@@ -24,6 +25,7 @@ Content = TypeVar("Content")
 Usable = TypeVar("Usable")
 _HEAD = 50  # rows from which the layout is told
 _DELIMITERS = ",;\t"
+_FENCE = re.compile("```([ct]sv)?")  # left around a table that was copied from a chat
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _CSV_LIMIT_LOCK = threading.Lock()
 
@@ -60,6 +62,18 @@ def cell_text(value: Any) -> str:
     return str(value)
 
 
+def cell_value(value: Any) -> str:
+    r"""A cell that is compared with others, spelled one way however it was typed or exported.
+
+    >>> cell_value(" cafe\u0301\xa0noir ")
+    'café noir'
+    """
+    text = cell_text(value)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.replace("\xa0", " ").encode(errors="replace").decode())
+    return text.strip()
+
+
 def find_delimiter(source: Source, usual: str, expected: Collection[str]) -> str:
     """`usual` is the delimiter that the file's extension promises. It wins unless another fits better."""
     head = list(islice(text_lines(source), 4 * _HEAD))
@@ -83,6 +97,8 @@ def delimited_rows(
                 "part of it. If they are rows, put the cell in quotation marks and double the one inside it.",
                 *(source.label, line),
             )
+        if len(cells) == 1 and _FENCE.fullmatch(cells[0]):
+            continue
         if any(map(str.strip, cells)) and not (line == 1 and _EXCEL_HINT.fullmatch(delimiter.join(cells))):
             yield line, cells
 
