@@ -14,6 +14,7 @@ _HOMES = {
     "TextmineError": "errors",
     "Transactions": "corpus.transactions",
     "analyze_network": "network.analysis",
+    "as_text": "formats.tables.results",
     "concordance": "search.concordance",
     "count_cooccurrences": "cooccurrence.matrix",
     "embed_words": "cooccurrence.vectors",

@@ -170,11 +170,11 @@ def test_no_other_output_overwrites_an_input_either(cli, tmp_path):
     assert reviews.read_text() == general.read_text() == "text\nGold rose.\n"
 
 
-def test_an_output_that_later_runs_would_read_gets_a_warning(cli, tmp_path):
+def test_a_result_in_the_input_folder_can_be_written_again(cli, tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "a.dat").write_text("a b\na b\n")
-    assert "later runs" not in cli("itemsets", texts, "-o", tmp_path / "sets.csv").err
-    assert "later runs" in cli("itemsets", texts, "-o", texts / "sets.csv").err
+    for _ in range(2):
+        assert cli("itemsets", texts, "-o", texts / "sets.csv").status == 0
 
 
 @pytest.mark.skipif(os.name != "posix", reason="closes a stream through the shell")

@@ -85,7 +85,7 @@ def _check_outputs(
     for output in outputs:
         read = chain(files_behind(inputs, reading), files_named_in(options.items()))
         refuse_to_overwrite(output, read)
-        if would_be_read(output, inputs, reading):
+        if output == options.get("write_back") and would_be_read(output, inputs, reading):
             log.warning("%s lies in an input folder, so later runs will read it as documents. Move it out.", output)
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from textmine.errors import InputError, OptionError
 from textmine.formats.documents.finding import INDEX_MARKERS, find_files, omission_by_name
-from textmine.formats.documents.own_results import is_own_result
 from textmine.options.reading import FileOptions
 
 # Options whose paths are written to, and need not exist.
@@ -37,9 +36,9 @@ def files_named_in(options: Iterable[tuple[str, object]]) -> Iterator[Path]:
 
 
 def would_be_read(output: Path, sources: Iterable[str], reading: FileOptions) -> bool:
-    """Whether the next scan of these folders would take an output, once written, for documents."""
+    """Whether the next scan of these folders would take a terminology that is written there for documents."""
     target = output.resolve()
-    return not is_own_result(target) and any(
+    return any(
         folder in target.parents
         and not _is_index(folder)
         and not omission_by_name(target.relative_to(folder).as_posix(), "", reading)

@@ -80,7 +80,7 @@ def test_further_header_rows_are_not_answers(save, caplog, header):
 
 def test_a_table_in_a_text_file_is_not_one_document(save):
     path = save("a.txt", "PT\tTI\tAB\nJ\tWear of pump seals\tWe measure it.\t\nJ\tNoise of valves\tWe model it.\t\n")
-    with pytest.raises(InputError, match="text_column.*PT, TI, AB.*format txt"):
+    with pytest.raises(InputError, match=r"text_column.*PT, TI, AB.*format txt"):
         read(path)
     assert texts(path, text_column="AB") == ["We measure it.", "We model it."]
     assert len(read(path, format="txt")) == len(read(save("b.txt", "1\tIt broke.\n2\tIt hums.\n"))) == 1

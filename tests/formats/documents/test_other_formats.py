@@ -43,8 +43,8 @@ def test_word_loses_raised_citations(tmp_path):
 
 
 ODT = """<d><style name="T1"><text-properties text-position="super 58%"/></style><body><tracked-changes><p>Gone</p>
-</tracked-changes><h>Pumps</h><p>They<s/>wear<note><note-citation>1</note-citation><note-body><p>In sand.</p></note-body>
-</note> fast<span style-name="T1">2</span>.<annotation><p>Sure?</p></annotation></p></body></d>"""
+</tracked-changes><h>Pumps</h><p>They<s/>wear<note><note-citation>1</note-citation><note-body><p>In sand.</p>
+</note-body></note> fast<span style-name="T1">2</span>.<annotation><p>Sure?</p></annotation></p></body></d>"""
 EPUB = {
     "META-INF/container.xml": '<c><rootfile full-path="b/book.opf"/></c>',
     "b/book.opf": """<package><manifest><item id="1" href="one%20a.xhtml"/><item id="2" href="two.xhtml"/>
@@ -100,8 +100,10 @@ def test_other_xml_is_named(save, caplog):
 
 TRANSLATIONS = {
     "a.tmx": """<tmx><header srclang="en-GB"/><body><tu><tuv xml:lang="de-DE"><seg>Die Pumpe</seg></tuv>
-    <tuv xml:lang="EN-GB"><note>No</note><seg>The <bpt>&lt;b></bpt>pump<ept>&lt;/b></ept></seg></tuv></tu></body></tmx>""",
-    "a.xlf": """<xliff><file source-language="en" target-language="de"><body><trans-unit><source>The <g>pump</g></source>
+    <tuv xml:lang="EN-GB"><note>No</note>
+    <seg>The <bpt>&lt;b></bpt>pump<ept>&lt;/b></ept></seg></tuv></tu></body></tmx>""",
+    "a.xlf": """<xliff><file source-language="en" target-language="de"><body>
+    <trans-unit><source>The <g>pump</g></source>
     <target>Die Pumpe</target><alt-trans><target>No</target></alt-trans></trans-unit></body></file></xliff>""",
     "a.xliff": """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="en" trgLang="de"><file><unit><segment>
     <source>The <pc>pump</pc></source><target>Die Pumpe</target></segment></unit></file></xliff>""",
@@ -115,7 +117,7 @@ def test_a_translation_gives_one_languages_side(save, caplog, name):
     assert not caplog.text
     assert texts(path) == ["The pump"]
     assert f"{name} (de)" in caplog.text
-    with pytest.raises(InputError, match="no text in fr.*de"):
+    with pytest.raises(InputError, match=r"no text in fr.*de"):
         read(path, language="fr")
 
 
@@ -151,9 +153,8 @@ def test_a_mailbox_gives_each_message_and_names_attachments(save, caplog):
     assert "a.mbox (plan.pdf)" in caplog.text
 
 
-def test_cells_lose_entities_code_and_colour_codes(save):
+def test_cells_lose_code_and_colour_codes(save):
     cells = {
-        "Fish &amp; chips, don&#39;t, Ni&amp;ntilde;o, AT&T; a=1&copy=2": "Fish & chips, don't, Niño, AT&T; a=1&copy=2",
         "It fails:\n```py\nx = f(1)\n```\nWhy?": "It fails:\n\nWhy?",
         "<p>Tests<sup>2</sup></p><pre><code>x = f(1)</code></pre>": "Tests",
         "\x1b[32mPassed\x1b[0m": "Passed",
@@ -162,7 +163,7 @@ def test_cells_lose_entities_code_and_colour_codes(save):
 
 
 def baskets(source, **options):
-    found = tm.mine_itemsets(tm.load_corpus(source, **options), min_count=2)
+    found = tm.mine_itemsets(tm.load_corpus(source, **options), min_count=2, min_length=1)
     return {frozenset(items): count for items, count in zip(found["items"], found["count"], strict=True)}
 
 
@@ -174,7 +175,8 @@ def test_baskets_by_row_or_by_column_keep_their_items_as_given(save):
     assert baskets(save("a.csv", "\n".join(map(";".join, rows))), format="baskets") == expected
     assert baskets(save("a.xlsx", workbook(A=[["Item 1", "Item 2"], *rows])), format="baskets") == expected
     columns = {"basket_column": "order", "item_column": "product"}
-    assert baskets(long, **columns) == baskets(path := save("b.csv", long.to_csv(index=False)), **columns) == expected
+    path = save("b.csv", long.to_csv(index=False))
+    assert baskets(long, **columns) == baskets(path, **columns) == expected
     assert read(path, **columns)[0].metadata["region"] == "north"
     with pytest.raises(OptionError, match="together"):
         read(path, basket_column="order")

@@ -40,8 +40,8 @@ def test_a_page_is_not_lost_to_its_wrappers_name_or_a_false_declaration(save):
 
 
 def test_a_wrapper_with_a_sidebars_name_keeps_its_article(save):
-    page = '<h1>Acme</h1><div class="layout sidebar"><article><p>Crude oil prices rose sharply.<p>Gold fell.</article></div>'
-    assert paragraphs(save("a.html", page)) == ["Acme", "Crude oil prices rose sharply.", "Gold fell."]
+    page = '<h1>Acme</h1><div class="layout sidebar"><article><p>Crude oil rose.<p>Gold fell.</article></div>'
+    assert paragraphs(save("a.html", page)) == ["Acme", "Crude oil rose.", "Gold fell."]
 
 
 def test_banners_tags_and_teasers_go(save):

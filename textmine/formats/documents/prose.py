@@ -1,7 +1,5 @@
-"""What the readers of every format do alike to text: superscripts, blocks of code, entities and white space."""
+"""What the readers of every format do alike to text: superscripts, blocks of code, stray tags and white space."""
 
-import html
-import html.entities
 import re
 
 # A reader puts these around raised text, for `without_note_marks` to judge in its context.
@@ -18,8 +16,6 @@ _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹
 _PLAIN_WORD = re.compile(r"""[("'“‘«¿¡]*[^\W\d_]+([-'’，。、][^\W\d_]+)*[.,;:!?)"'”’»。]*""")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n.*?^ *``` *$", re.MULTILINE | re.DOTALL)
-# Only with its semicolon, since "?a=1&copy=2" holds none. Exports often escape twice.
-_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")
 _BLOCK_TAGS = "p|pre|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
 _INLINE_TAGS = "a|b|i|u|code|em|strong|span|font|sub|sup|img"
 _LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
@@ -79,25 +75,11 @@ def without_code(text: str) -> str:
     return _FENCED_CODE.sub("", text) if "```" in text else text
 
 
-def without_entities(text: str) -> str:
-    """Posts and reviews are often exported with HTML's escapes.
-
-    >>> without_entities("Fish &amp; chips, Ni&amp;ntilde;o&#39;s R&D; a=1&copy=2")
-    "Fish & chips, Niño's R&D; a=1&copy=2"
-    """
-    return _ENTITY.sub(_decoded, text) if "&" in text else text
-
-
-def _decoded(entity: re.Match[str]) -> str:
-    name = entity[1]
-    return html.unescape(f"&{name}") if name[0] == "#" else html.entities.html5.get(name, f"&{name}")
-
-
 def without_markup(text: str) -> str:
     """The prose of a cell, line or segment."""
     if "<" in text and _LOOKS_LIKE_HTML.search(text):
         text = _without_formatting(text)
-    return without_entities(without_code(text))
+    return without_code(text)
 
 
 def _without_formatting(text: str) -> str:
