@@ -10,31 +10,39 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 import numpy as np
 import pyarrow as pa
 
-from textmine.corpus.selection import Selection
+from textmine.corpus.corpus import Corpus
 from textmine.corpus.storage import CACHE, StoredShard
 from textmine.errors import ResourceError
 from textmine.runtime.files import atomic_file
+
+if TYPE_CHECKING:
+    from textmine.corpus.selection import Selection
 
 Arrays = Mapping[str, Any]  # numpy arrays of numbers, Arrow arrays and Arrow tables
 MOST_BYTES = 1_000_000_000  # beyond this, the entries that were used least lately go
 
 
-def cached(selection: Selection, key: object, compute: Callable[[], Arrays]) -> Arrays:
+def cached(selection: "Selection", key: object, compute: Callable[[], Arrays]) -> Arrays:
     """What `compute` gives. Only a saved index keeps it, and only if its folder can be written.
 
     The text, the selection's options and textmine's own code and models are accounted for. `key` must have a `repr`
     that tells everything else: the kind of result, other options, and a hash of any file or model that it reads.
     """
-    shards = [shard for shard in selection.source.shards if isinstance(shard, StoredShard)]
-    if len(shards) < len(selection.source.shards):
+    return cached_in_index(selection.source, (selection.key, key), compute)
+
+
+def cached_in_index(corpus: Corpus, key: object, compute: Callable[[], Arrays]) -> Arrays:
+    """The same for what depends on the whole text."""
+    shards = [shard for shard in corpus.shards if isinstance(shard, StoredShard)]
+    if len(shards) < len(corpus.shards):
         return compute()
-    contents = [sorted(shard.files.items()) for shard in shards], selection.source.annotation, selection.key
+    contents = [sorted(shard.files.items()) for shard in shards], corpus.annotation
     name = hashlib.sha256(repr((code_hash(), contents, key)).encode(errors="backslashreplace")).hexdigest()[:32]
     path = shards[0].folder.parent / CACHE / f"{name}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile):  # absent or damaged: the archive has checksums

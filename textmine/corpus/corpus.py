@@ -45,6 +45,7 @@ class Corpus:
         self.n_tokens = sum(shard.sizes.tokens for shard in shards)
         self.attrs: dict[str, Any] = {}
         self.is_kept = self.n_tokens <= KEPT_TOKENS
+        self._unjoined: Corpus | None = None
         self._memory: dict[Hashable, Any] = {}
         self._texts: dict[int, ShardText] = {}
 
@@ -99,7 +100,13 @@ class Corpus:
         A mapping gives the item that each phrase, or single word, becomes. The longest match wins.
         """
         shards = join_phrases(self.shards, self.variants, as_phrases(phrases))
-        return Corpus(shards, self.annotation, self.compute)
+        view = Corpus(shards, self.annotation, self.compute)
+        view._unjoined = self.unjoined
+        return view
+
+    @property
+    def unjoined(self) -> "Corpus":
+        return self._unjoined or self
 
     def text_of(self, shard: int) -> ShardText:
         text = self._texts.get(shard) or ShardText(self.shards[shard])

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 import pyarrow as pa
@@ -14,8 +14,9 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import encode_sorted, expand_ranges, is_among, offsets_of
 from textmine.corpus.corpus import Corpus
+from textmine.corpus.grouping import chosen_documents
 from textmine.corpus.joining import joined_name
-from textmine.corpus.scope import sentences_in_scope
+from textmine.corpus.repeats import find_copies
 from textmine.corpus.shard import TAG
 from textmine.corpus.spellings import folded_types
 from textmine.corpus.stream import Part, Stream
@@ -30,6 +31,7 @@ from textmine.runtime.executors import map_shards, map_threads
 from textmine.runtime.progress import log
 
 Result = TypeVar("Result")
+_SHOWN = 60  # characters of the most copied sentence
 NO_CONCEPTS = f"{the_option('with_concept')} needs concepts. Give a lexicon, or phrases to join."
 
 
@@ -59,6 +61,24 @@ def _number_words(vocabulary: Vocabulary, form: str, by_pos: bool) -> Words:
         keys, rows = np.unique(of_type.astype(np.int64) * 32 + tags, return_inverse=True)
         of_type, text, pos = rows.astype(np.int32), text.take(keys // 32), (keys % 32).astype(np.uint8)
     return Words(text, pos, np.bincount(of_type[vocabulary.concept], minlength=len(text)) > 0, of_type)
+
+
+class _Scope(NamedTuple):
+    masks: list[np.ndarray]  # of each shard's sentences
+    copies: int = 0
+    most_copied: str | None = None
+
+
+def _scope(corpus: Corpus, options: ScopeOptions, compute: ComputeOptions) -> _Scope:
+    """The sentences of the chosen documents, less the later copies of any passage."""
+    is_chosen = np.repeat(chosen_documents(corpus, options), np.diff(corpus.document_bounds))
+    cuts = corpus.first_sentences[1:-1]
+    if options.boilerplate == "keep" or corpus.annotation.verbatim:
+        return _Scope(np.split(is_chosen, cuts))
+    is_copy, commonest, times = find_copies(corpus, is_chosen, compute)
+    text = " ".join(corpus.sentences([commonest])["text"][0].split()) if times else ""
+    example = f"'{text[:_SHOWN]}{'...' * (len(text) > _SHOWN)}' ({times:,} times)" if times else None
+    return _Scope(np.split(is_chosen & ~is_copy, cuts), int(is_copy.sum()), example)
 
 
 class _Kept:
@@ -110,12 +130,11 @@ class Selection:
         )
         self.words = corpus.remembered(words_key, partial(_number_words, self.vocabulary, options.form, by_pos))
         self.word_of_type = self.words.of_type
-        scope = corpus.remembered(scope_key, partial(sentences_in_scope, corpus, options, self.compute))
-        self.copies_set_aside = scope[1]
+        scope = corpus.remembered(scope_key, partial(_scope, corpus.unjoined, options, self.compute))
         self._scope_key, self._scope, self._by_pos = scope_key, scope, by_pos
         key = ("streams", filter_key, words_key, scope_key, options.unit, options.window)
         self.key: tuple[object, ...] = (labels, *key)  # equal for equal selections of one text
-        self._kept = corpus.remembered(key, lambda: _Kept([Stream(part) for part in self._parts(scope[0])]))
+        self._kept = corpus.remembered(key, lambda: _Kept([Stream(part) for part in self._parts(scope.masks)]))
 
     @property
     def parts(self) -> list[Part]:
@@ -191,7 +210,7 @@ class Selection:
 
     def facts(self) -> dict[str, Any]:
         """What a result's summary says about the selection."""
-        return {"boilerplate_copies_set_aside": self.copies_set_aside or None}
+        return {"boilerplate_copies_set_aside": self._scope.copies or None, "most_copied": self._scope.most_copied}
 
     def find(self, typed: Iterable[str], *, any_reading: bool = False) -> dict[str, np.ndarray]:
         """The words that a user means by each string: itself, or else the words with that spelling in any case.

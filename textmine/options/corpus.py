@@ -82,7 +82,7 @@ class ScopeOptions(ComputeOptions):
         None, description="How to read a date like 01/02/2024 in the metadata. Default: as the other dates show."
     )
     boilerplate: Literal["once", "keep"] = Field(
-        "once", description="Count a sentence of 20+ words that stands in 10+ documents once, or keep every copy."
+        "once", description="Count copies and near-copies of a passage of 12+ words once, or keep every copy."
     )
     lexicon: Path | dict[str, str] | None = Field(
         None, description="File of phrases and variants, each mapped to a concept; the concepts become items."

@@ -1,0 +1,71 @@
+import random
+
+import pytest
+
+import textmine as tm
+from tests.conftest import SAMPLE
+from textmine.corpus.selection import Selection
+from textmine.options.corpus import SelectionOptions
+
+NAMES = ["Ann Lee", "Bo", "Carla van Dyke", "Dev Patel", "Eve", "Finn Olsen", "Gus Acme Holdings", "Hal", "Ida Berg"]
+STORIES = [f"The {thing} broke." for thing in "pump valve seal hose fan belt motor filter gear".split()]
+
+
+def counted(texts, **options):
+    corpus = tm.load_corpus([tm.Document(text, metadata={"n": n}) for n, text in enumerate(texts)])
+    masks = [
+        (part.in_scope.nonzero()[0] + part.first_sentence)
+        for part in Selection(corpus, SelectionOptions(**options)).parts
+    ]
+    return corpus.sentences(masks[0]).text.tolist()
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "The views in this report are those of {} alone and must not be taken as advice to buy or sell anything.",
+        "This message is private and meant only for you. Please delete it if it came by mistake.",
+        "Any questions? Please write to {} today. No part of this page may be copied or stored without our consent.",
+    ],
+)
+def test_a_footer_counts_once(footer):
+    texts = [f"{story} {footer.format(name)}" for story, name in zip(STORIES, NAMES, strict=True)]
+    assert " ".join(counted(texts)) == " ".join([texts[0], *STORIES[1:]])
+    assert " ".join(counted(texts, boilerplate="keep")) == " ".join(texts)
+    assert " ".join(counted(texts, where="n>=7")) == f"{texts[7]} {STORIES[8]}"
+
+
+def test_a_syndicated_story_counts_once_but_what_is_added_to_it_counts():
+    story = "Dam bursts\n\nThe old dam above the town gave way on the night after three days of heavy rain and snow. Nobody died."
+    edited = story.replace("heavy", "hard") + " Our reporter saw it."
+    assert counted([story, story, edited])[3:] == ["Our reporter saw it."]
+
+
+def test_a_retweet_counts_once():
+    tweet = "Stuck on the tarmac again. No food, no water and no word from the crew!"
+    assert (
+        len(counted([tweet, f"RT @ann: {tweet}", f"RT @bo: {tweet.lower().replace('no f', 'No f')} https://t.co/x1"]))
+        == 2
+    )
+
+
+def test_short_answers_and_different_sentences_all_count():
+    frame = "The nurse said that the {} had been {} to the ward late in the evening."
+    texts = 20 * ["Great product. Would buy again."] + [frame.format("drug", "sent"), frame.format("patient", "moved")]
+    assert len(counted(texts)) == 42
+
+
+def test_within_one_document_only_many_copies_are_boilerplate():
+    line = "We shall go on to the end and we shall never give up the fight. "
+    assert [len(counted([line * times])) for times in (3, 10)] == [3, 1]
+
+
+def test_the_summary_says_what_counted_once_whatever_the_shards(tmp_path):
+    sentences = (SAMPLE / "1946-Truman.txt").read_text().split(". ")[:150]
+    chance = random.Random(0)
+    texts = [". ".join(sentences[start : start + 4]) for start in chance.choices(range(146), k=60)]
+    documents = [tm.Document(text.replace(" the ", " a ", chance.randrange(2))) for text in texts]
+    found = [tm.concordance(tm.load_corpus(documents, shard_size=size, workers=1), "of") for size in (2000, 10**6)]
+    assert found[0].equals(found[1]) and found[0].attrs == found[1].attrs
+    assert found[0].attrs["summary"]["boilerplate_copies_set_aside"] > 60
+    assert found[0].attrs["summary"]["most_copied"].endswith(" times)")
