@@ -7,7 +7,7 @@ from tests.conftest import SAMPLE
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
 
-NAMES = ["Ann Lee", "Bo", "Carla van Dyke", "Dev Patel", "Eve", "Finn Olsen", "Gus Acme Holdings", "Hal", "Ida Berg"]
+NAMES = ["Ann Lee", "Bo", "Carla Van Dyke", "Dev Patel", "Eve", "Finn Olsen", "Gus Acme Holdings", "Hal", "Ida Berg"]
 STORIES = [f"The {thing} broke." for thing in "pump valve seal hose fan belt motor filter gear".split()]
 
 
@@ -43,10 +43,7 @@ def test_a_syndicated_story_counts_once_but_what_is_added_to_it_counts():
 
 def test_a_retweet_counts_once():
     tweet = "Stuck on the tarmac again. No food, no water and no word from the crew!"
-    assert (
-        len(counted([tweet, f"RT @ann: {tweet}", f"RT @bo: {tweet.lower().replace('no f', 'No f')} https://t.co/x1"]))
-        == 2
-    )
+    assert len(counted([tweet, f"RT @ann: {tweet}", f"RT @bo: https://t.co/x1 s{tweet[1:]}"])) == 2
 
 
 def test_short_answers_and_different_sentences_all_count():

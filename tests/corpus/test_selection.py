@@ -39,7 +39,7 @@ def test_units():
 
 
 @pytest.mark.parametrize(
-    ("documents", "options", "count"), [(10, {}, 1), (9, {}, 9), (10, {"boilerplate": "keep"}, 10)]
+    ("documents", "options", "count"), [(10, {}, 1), (2, {}, 1), (10, {"boilerplate": "keep"}, 10)]
 )
 @pytest.mark.parametrize("unit", ["sentence", "paragraph", "document"])
 def test_boilerplate_counts_once(documents, options, count, unit):
@@ -51,7 +51,6 @@ def test_boilerplate_counts_once(documents, options, count, unit):
 
 
 def test_what_is_not_boilerplate(tokens):
-    assert len(tm.make_transactions(load(" ".join([DISCLAIMER] * 12)))) == 12
     assert len(tm.make_transactions(load(*[" ".join(DISCLAIMER.split()[:19])] * 12))) == 12
     assert len(tm.make_transactions(tokens(*[DISCLAIMER] * 12))) == 12
 

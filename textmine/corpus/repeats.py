@@ -92,7 +92,9 @@ def _classify(corpus: Corpus, compute: ComputeOptions) -> np.ndarray:
     while (roots != (roots := roots[roots])).any():
         pass
     classes = roots[classes]
-    return np.stack([classes, np.where(is_long | (frames == 0), classes, _firsts(frames)), words]).astype(np.int32)
+    return np.stack([classes, np.where(is_long | (frames == 0), classes, _firsts(frames))[classes], words]).astype(
+        np.int32
+    )
 
 
 def _firsts(values: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ CONDITION = re.compile(r"(!=|<=|>=|=|<|>)")
 
 class LoadOptions(ComputeOptions, FileOptions):
     language: str | None = Field(
-        None, title="CODE", description="Language code, such as de. Only English is tagged without a model."
+        None, title="CODE", description="The language to analyse, such as de; xx for all. Default: that of most text."
     )
     model: str | None = Field(
         None, title="NAME|FOLDER", description="Annotate with this spaCy pipeline: a package name or a folder."
