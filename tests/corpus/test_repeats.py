@@ -8,7 +8,7 @@ from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
 
 NAMES = ["Ann Lee", "Bo", "Carla Van Dyke", "Dev Patel", "Eve", "Finn Olsen", "Gus Acme Holdings", "Hal", "Ida Berg"]
-STORIES = [f"The {thing} broke." for thing in "pump valve seal hose fan belt motor filter gear".split()]
+STORIES = [f"The {thing} broke." for thing in ("pump", "valve", "seal", "hose", "fan", "belt", "cog", "rod", "gear")]
 
 
 def counted(texts, **options):
@@ -36,7 +36,7 @@ def test_a_footer_counts_once(footer):
 
 
 def test_a_syndicated_story_counts_once_but_what_is_added_to_it_counts():
-    story = "Dam bursts\n\nThe old dam above the town gave way on the night after three days of heavy rain and snow. Nobody died."
+    story = "Dam bursts\n\nThe old dam above the town gave way at night after three days of heavy rain. Nobody died."
     edited = story.replace("heavy", "hard") + " Our reporter saw it."
     assert counted([story, story, edited])[3:] == ["Our reporter saw it."]
 

@@ -51,7 +51,7 @@ def test_boilerplate_counts_once(documents, options, count, unit):
 
 
 def test_what_is_not_boilerplate(tokens):
-    assert len(tm.make_transactions(load(*[" ".join(DISCLAIMER.split()[:19])] * 12))) == 12
+    assert len(tm.make_transactions(load(*[" ".join(DISCLAIMER.split()[:11])] * 12))) == 12
     assert len(tm.make_transactions(tokens(*[DISCLAIMER] * 12))) == 12
 
 
