@@ -163,7 +163,7 @@ def test_cells_lose_code_and_colour_codes(save):
 
 
 def baskets(source, **options):
-    found = tm.mine_itemsets(tm.load_corpus(source, **options), min_count=2, min_length=1)
+    found = tm.mine_itemsets(tm.load_corpus(source, **options), min_count=2, kind="all")
     return {frozenset(items): count for items, count in zip(found["items"], found["count"], strict=True)}
 
 
