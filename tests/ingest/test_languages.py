@@ -106,3 +106,7 @@ def test_french_terms_are_noun_phrases_without_a_model():
     terms = set(tm.extract_terms(load(text))["term"])
     assert {"changement de pied", "énergies solaires", "cavalier"} <= terms
     assert not any("progressent" in term or "rapidement" in term for term in terms)
+
+
+def test_quoted_english_brings_no_function_words():
+    assert "the" not in items(load(FRENCH[:-1] + ", selon the Times."))[0]

@@ -150,3 +150,19 @@ def test_a_corpus_in_one_case_has_much_the_same_terms(case):
     )
     assert len(usual & found) >= 26
     assert sum(" " in term for term in found) >= 0.7 * sum(" " in term for term in usual)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "en",
+            "THE PUMP WAS SENT TO THE\nSHOP WHERE WE CHANGED\nSEALS.",
+            "THE PUMP WAS SENT TO THE SHOP WHERE WE CHANGED SEALS .",
+        ),
+        ("zh", "软件，" * 9 + "天\n气很好。", "软件 ， " * 9 + "天气很好 。"),
+        ("ja", "ｆｕｅｌ２", "fuel2"),
+    ],
+)
+def test_text_without_lower_case(language, text, expected):
+    assert cut(text, language) == expected

@@ -18,18 +18,18 @@ from textmine.corpus.arrays import is_among, matches
 from textmine.corpus.shard import TAG
 from textmine.errors import InputError, OptionError
 from textmine.ingest.corrections import corrected
-from textmine.ingest.segments import HAS_LETTER, Gap, Readings, Segments, recut
+from textmine.ingest.segments import HAS_LETTER, IS_UNSPACED, Gap, Readings, Segments, recut
 from textmine.ingest.tagger import CLASSES, Tagger
 from textmine.ingest.unspaced import Segmenter, load_segmenter, pipeline_segmenter
-from textmine.languages import language_of
+from textmine.languages import UNSTATED, language_of
 from textmine.languages.english_words import lemmas_of
 from textmine.languages.language import Language
 from textmine.languages.word_lists import lemmas_for
 
 # Raised whenever the same text gets other tokens, lemmas or tags, so that an index is not extended with them.
 ANNOTATOR_VERSION = 2
+_SURELY_QUOTED = ("the", "and", "of", "with", "this", "that")  # some dictionaries have picked these up
 _LONGEST_PASSAGE = 1000  # tokens; a pipeline's memory grows with them
-_IS_UNSPACED = r"^[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 
 # A Dask worker may have several threads, and spaCy's pipelines are not safe to share.
 annotating = threading.Lock()
@@ -94,6 +94,9 @@ class DictionaryAnnotator(Annotator):
     def __init__(self, language: Language) -> None:
         self._language, self._lemmas = language, lemmas_for(language.code)
         self.annotation = Annotation("dictionary" if self._lemmas else "tokenizer", language.code, tagged=False)
+        # Texts in any language quote English, and "the" would be among their commonest words.
+        quoted = UNSTATED.stop_words if self._lemmas else ()
+        self._quoted = [word for word in quoted if word in _SURELY_QUOTED or not language.knows(word)]
 
     def read(self, segments: Segments) -> tuple[Segments, Readings]:
         forms, lower = segments.forms, pc.utf8_lower(segments.forms)
@@ -102,6 +105,7 @@ class DictionaryAnnotator(Annotator):
             found = [self._lemmas.of(form, self._language.plural_endings) for form in forms.to_pylist()]
             lemmas, alternatives = (pa.array(column, pa.string()) for column in zip(*found, strict=True))
         stop = is_among(lower, self._language.stop_words) | is_among(lemmas, self._language.auxiliaries)
+        stop |= is_among(lower, self._quoted)
         pos = np.full(len(forms), TAG["X"])
         return segments, Readings.of(
             segments.tokens.copy(), form=forms, lemma=lemmas, pos=pos, stop=stop, alternative=alternatives
@@ -119,6 +123,7 @@ class SegmentingAnnotator(Annotator):
         segments, types, tokens = _cut_into_words(segments, self._segmenter)
         pos = pc.index_in(types["tag"], pa.array(TAG)).to_numpy()
         stop = _stop_words(types["lemma"], pos, self.annotation.traits)
+        stop |= is_among(types["lemma"], UNSTATED.stop_words)
         return segments, Readings.of(tokens, form=types["form"], lemma=types["lemma"], pos=pos, stop=stop)
 
 
@@ -130,7 +135,7 @@ def _stop_words(lemmas: pa.Array, pos: np.ndarray, language: Language) -> np.nda
 
 def _cut_into_words(segments: Segments, segmenter: Segmenter) -> tuple[Segments, pa.Table, np.ndarray]:
     """The finer segments, a table of the distinct words, and each token's row in it. Other scripts give names."""
-    forms = zip(segments.forms.to_pylist(), matches(segments.forms, _IS_UNSPACED), strict=True)
+    forms = zip(segments.forms.to_pylist(), matches(segments.forms, "^" + IS_UNSPACED), strict=True)
     words = [segmenter(form) if is_unspaced else [(form, form, "PROPN")] for form, is_unspaced in forms]
     pieces = [[word[0] for word in some] for some in words]
     if list(map("".join, pieces)) != segments.forms.to_pylist():

@@ -16,6 +16,7 @@ from textmine.corpus.arrays import is_among, matches
 from textmine.errors import OptionError, option
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotators import load_annotator
+from textmine.ingest.segments import IS_UNSPACED
 from textmine.languages import UNSTATED, language_of
 from textmine.languages.english_words import RULES, known_words
 from textmine.languages.word_lists import spacy_lists
@@ -25,6 +26,7 @@ _DECIDING = 60_000_000  # characters that are read ahead to find the main langua
 _BATCH = 5_000_000  # characters
 _WINDOWS, _WINDOW = 5, 120  # a document is judged by so many passages of so many characters
 _LEAST_BYTES = 50  # of words; a shorter document goes with the majority
+_BYTES_OF_A_WORD = 6  # where no spaces show the words
 _MOST_VOTES = 2000  # of such short documents
 _NUMBERS_OF_A_TABLE = 0.2  # as a share of its words
 _SURELY_KNOWN, _LARGELY_KNOWN = 0.75, 0.5  # the share of a text's words that the default language's dictionary has
@@ -172,9 +174,10 @@ def _guesses(samples: list[str], *, least_bytes: int = _LEAST_BYTES, is_vote: bo
     owners, encoded = pc.list_parent_indices(split).to_numpy(), split.flatten().dictionary_encode()
     words, rows = pc.utf8_trim(encoded.dictionary, ".,;:!?\"'()“”‘’"), encoded.indices.to_numpy()
     is_word = matches(words, r"^[\pL\pM'’-]{2,}$|[^\p{Latin}\PL]") & ~matches(words, r"^[bcdfghj-np-tv-xz]+$")  # mln
+    sizes = is_word * pc.binary_length(words).to_numpy()
     by_word = (
-        is_word,
-        is_word * pc.binary_length(words).to_numpy(),
+        np.where(matches(words, IS_UNSPACED), sizes / _BYTES_OF_A_WORD, is_word),
+        sizes,
         is_word & _are_known(words),
         is_word & is_among(words, UNSTATED.stop_words),
         matches(words, r"^\PL*\d"),

@@ -14,7 +14,9 @@ _ENDS_SENTENCE = re.compile(r"""[.!?。！？]["')\]]*$""")
 _CUT_WORD = re.compile(r"([^\W\d_]+)-$")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _WORD = re.compile(r"\w+(?:-\w+)*")
+_UNSPACED_PROSE = re.compile("[，、。]")
 
+_LONGEST_HEADING = 25  # in Chinese or Japanese characters
 _WIDEST_WRAP = 200  # longer lines were not wrapped by an editor or a typesetter
 _FULL_LINE = 0.8  # proportional type makes full lines differ in length
 
@@ -38,10 +40,11 @@ def mark_paragraphs(text: str, language: Language) -> str:
 class _Layout:
     def __init__(self, text: str, blocks: list[list[str]], language: Language) -> None:
         self._text, self._language = text, language
-        self._left_open, self._opener = _patterns(language)
+        self._in_capitals = text.isupper()
+        self._left_open, self._opener = _patterns(language, self._in_capitals)
         breaks = [pair for lines in blocks for pair in pairwise(lines)]
         # A line that a sentence plainly runs over shows the width at which the document was wrapped.
-        widths = [len(line) for line, following in breaks if _runs_on(line, following)]
+        widths = [len(line) for line, following in breaks if self._runs_on(line, following)]
         wrapped = widths and len(widths) >= len(breaks) / 10 and median(widths) <= _WIDEST_WRAP
         self._full = _FULL_LINE * median(widths) if wrapped else float("inf")
 
@@ -52,7 +55,8 @@ class _Layout:
             if cut and (rest := _LETTERS.match(following)):
                 pieces.append(self._mend(line, cut[1], rest[0]))
             else:
-                pieces.append(line + (" " if self._is_wrap(line, following) else "\n"))
+                space = "" if self._language.unspaced and not (line[-1:] + following[:1]).isascii() else " "
+                pieces.append(line + (space if self._is_wrap(line, following) else "\n"))
         return "".join(pieces) + lines[-1]
 
     def _is_wrap(self, line: str, following: str) -> bool:
@@ -61,11 +65,18 @@ class _Layout:
             return False
         if ("\t" in line or "|" in line) and _TABLE_ROW.search(line) and _TABLE_ROW.search(following):
             return False
-        if left_open or _runs_on(line, following):
+        if left_open or self._runs_on(line, following):
             return True
         if self._opener.match(following) and not _ENDS_SENTENCE.search(line[-4:]) and _is_title(line):
             return False
         return len(line) + 1 + len(following[:40].partition(" ")[0]) >= self._full
+
+    def _runs_on(self, line: str, following: str) -> bool:
+        if _ENDS_SENTENCE.search(line[-4:]) or _LIST_ITEM.match(following):
+            return False
+        if self._in_capitals:
+            return self._left_open.search(line[-10:]) is not None
+        return following[:1].islower() or (len(line) > _LONGEST_HEADING and _UNSPACED_PROSE.search(line) is not None)
 
     def _mend(self, line: str, first: str, rest: str) -> str:
         """End a line whose last word goes on in the next: exam-ple loses its hyphen, well-known keeps it."""
@@ -92,17 +103,14 @@ class _Layout:
 
 
 @cache
-def _patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+def _patterns(language: Language, in_capitals: bool) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """The end of a line that must go on, and the start of a line that opens a sentence."""
     leading = (*language.articles, *language.conjunctions, *language.prepositions, *map(str.title, language.titles))
     openers = (*language.openers, *map(str.title, language.articles))
     ends, starts = ("|".join(map(re.escape, listed)) or "(?!)" for listed in (leading, openers))
+    ends = ends.upper() if in_capitals else ends
     return re.compile(rf"(?:[,(]|\b(?:{ends}))$"), re.compile(rf"(?:{starts}) [^\W\d]")
 
 
 def _is_title(line: str) -> bool:
     return not any(word.islower() for word in line.split() if len(word) > 3)
-
-
-def _runs_on(line: str, following: str) -> bool:
-    return following[:1].islower() and not _ENDS_SENTENCE.search(line[-4:]) and not _LIST_ITEM.match(following)

@@ -17,6 +17,8 @@ from textmine.formats.documents.document import Document
 
 HAS_LETTER = r"\pL"
 HAS_LETTER_OR_DIGIT = r"[\pL\pN]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"  # scripts without spaces
+IS_UNSPACED = f"[{UNSPACED}]"
 
 
 class Gap(IntEnum):

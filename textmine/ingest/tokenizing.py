@@ -6,11 +6,9 @@ import regex
 
 from textmine.ingest.layout import mark_paragraphs
 from textmine.ingest.notation import NOTE_MARK, bind_notation, plain_text
-from textmine.ingest.segments import Gap, Segments, recut, split_at_spaces
+from textmine.ingest.segments import UNSPACED, Gap, Segments, recut, split_at_spaces
 from textmine.ingest.sentences import mark_sentences
 from textmine.languages.language import Language
-
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _LONGEST_STRETCH = 400  # longer ones are cut, which bounds the time for a pattern and the size of a token
 _LETTER = rf"[\p{{L}}--[{UNSPACED}]]"

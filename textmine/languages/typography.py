@@ -1,6 +1,7 @@
 """One spelling for characters that differ only in typography."""
 
 import re
+import string
 import unicodedata
 
 # Full compatibility folding is avoided on purpose: it would turn "Acme™" into "AcmeTM" and "m²" into "m2".
@@ -15,6 +16,7 @@ _PLAIN = {
     "\u2029": "\n\n",
     "…": "...",
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"},
+    **{chr(ord(plain) + 0xFEE0): plain for plain in string.ascii_letters + string.digits},  # ｆｕｌｌ width
 }
 _TYPOGRAPHIC = re.compile(f"\xad\\r?\\n|[{''.join(_PLAIN)}\ud800-\udfff]")
 
