@@ -66,7 +66,7 @@ def as_decisions(table: pd.DataFrame, source: Source) -> pd.DataFrame:
     rows = rows[rows["decision"] != ""]
     for row in rows.index[rows["term"] == ""][:1]:
         raise source.error("the decision has no term. Fill it in, or remove the row.", row)
-    typed = {column: rows[column].str.lower().str.strip(" .") for column in _KEYWORDS}
+    typed = {column: rows[column].str.normalize("NFKC").str.lower().str.strip(" .") for column in _KEYWORDS}
     relation = typed["relation"]
     if ranks_synonyms(table):  # there the relation is a guess, and the question is whether the two mean the same
         is_stated = relation.isin(EQUIVALENTS) | (rows["accepted_as"] != "")
