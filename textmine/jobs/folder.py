@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from textmine.errors import OptionError, ResourceError, TextmineError
 from textmine.formats.overwriting import refuse_to_overwrite
 from textmine.jobs.fingerprints import sha256
+from textmine.review.typed_decisions import holds_decisions
 from textmine.runtime.files import atomic_file, writing_to
 from textmine.runtime.progress import log
 
@@ -132,6 +133,9 @@ class OutputFolder:
             self._hashes[path] = sha256(path) if path.is_file() else None
         return self._hashes[path]
 
+    def is_edited(self, name: str) -> bool:
+        return (self.path / name).is_file() and self._hash(self.path / name) not in self._written.get(name, ())
+
     def refuse_input(self, path: Path) -> None:
         refuse_to_overwrite(path, self._inputs)
 
@@ -169,14 +173,18 @@ class OutputFolder:
         (self.path / MANIFEST).unlink(missing_ok=True)
         for name in changed:
             path = self.path / name
-            if path.exists() and self._hash(path) not in self._written.get(name, ()):
+            if self.is_edited(name):
                 names = (path.with_name(f"{path.stem}.edited-{number}{path.suffix}") for number in count(1))
                 kept = path.rename(next(free for free in names if not os.path.lexists(free)))
                 log.warning("%s was changed after the job wrote it. That version is now %s.", path, kept.name)
             (ready / name).replace(path)
         for name in stale:
             path = self.path / name
-            if self._hash(path) in self._written[name] and path.resolve() not in self._inputs:
+            if (
+                self._hash(path) in self._written[name]
+                and path.resolve() not in self._inputs
+                and not holds_decisions(path)
+            ):
                 path.unlink()
                 log.info("Removed %s, which this job no longer makes.", name)
                 with suppress(OSError):

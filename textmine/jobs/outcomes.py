@@ -8,6 +8,7 @@ from typing import Any
 from rich.cells import cell_len, set_cell_size
 
 from textmine.corpus.corpus import Corpus
+from textmine.formats.terminologies.files import NoEntriesError
 from textmine.jobs.fingerprints import Inputs, fingerprint, settings_of
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.output import write_result
@@ -60,7 +61,7 @@ class Runner:
             settings = self.inputs.options(run.options)
             key = fingerprint(self.corpus_fingerprint, run.command, settings, models, suffixes, given)
             record = self.folder.recall(key)
-            reused = bool(record) and self._is_usable(record)
+            reused = bool(record) and self._is_usable(record) and not self.folder.is_edited(names["output"])
             if not reused:
                 record = self._compute(run, names, source) | models
                 self.folder.remember(key, record)
@@ -84,18 +85,19 @@ class Runner:
         started = time.perf_counter()
         with self.folder.scratch() as scratch:
             paths = {option: scratch / name for option, name in names.items()}
-            record = self._export(run, source, paths["output"]) if source else self._analyze(run, paths)
+            record = self._export(run, source, paths["output"]) if source else self._analyze(run, paths, names)
             record["files"] = [
                 (option, file.as_posix().removeprefix(path.as_posix()), self.folder.hold(file))
                 for option, path in paths.items()
                 for file in (sorted(path.iterdir()) if path.is_dir() else [path])
+                if file.exists()
             ]
         return record | {"seconds": round(time.perf_counter() - started, 3)}
 
-    def _analyze(self, run: Run, paths: dict[str, Path]) -> dict[str, Any]:
+    def _analyze(self, run: Run, paths: dict[str, Path], names: dict[str, str]) -> dict[str, Any]:
         options = keywords(run.options) | {option: path for option, path in paths.items() if option != "output"}
         result = ANALYSES[run.command].function(self.corpus, **options)
-        write_result(run.command, result, paths["output"], self.corpus, options)
+        write_result(run.command, result, paths["output"], self.corpus, options, self.folder.path / names["output"])
         section = prepare(Section(run.title, run.command, result, run.options), self.corpus, self.report_rows)
         summary = {name: fact for name, fact in result.attrs.get("summary", {}).items() if name != "written_back"}
         return {"rows": section["tables"][0]["total"], "summary": summary, "section": section}
@@ -106,7 +108,11 @@ class Runner:
         options: dict[str, Any] = (
             {"language": self.corpus.annotation.language} | keywords(run.options) | {"output": path}
         )
-        written = export_synonyms(pairs, **options)
+        try:
+            written = export_synonyms(pairs, **options)
+        except NoEntriesError:  # as before the first review, which needs the job's other results
+            log.warning("%s is not written, since it has no entry yet.", path.name)
+            return {"rows": 0, "summary": {}}
         return {"rows": len(written), "summary": written.attrs.get("summary", {})}
 
 

@@ -31,7 +31,10 @@ def check_format(command: str, output: Path) -> None:
         raise OptionError(f"{output} is a folder. Name a file.")
 
 
-def write_result(command: str, result: Any, output: Path, corpus: Any, options: dict[str, Any]) -> None:
+def write_result(
+    command: str, result: Any, output: Path, corpus: Any, options: dict[str, Any], earlier: Path | None = None
+) -> None:
+    """`earlier` is the file that the output will replace, if that lies elsewhere."""
     analysis, suffix = ANALYSES[command], output.suffix.lower()
     if suffix == ".html":
         from textmine.report.page import Section, write_report
@@ -42,6 +45,10 @@ def write_result(command: str, result: Any, output: Path, corpus: Any, options: 
         getattr(import_module(f"textmine.plots.{module}"), function)(result, output)
     elif suffix in analysis.saves:
         result.save(output)
+    elif analysis.preview:
+        from textmine.review.typed_decisions import write_keeping_decisions
+
+        write_keeping_decisions(result, output, earlier or output, corpus.annotation.language)
     else:
         from textmine.formats.tables.results import write_table
 

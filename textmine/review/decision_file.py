@@ -22,6 +22,7 @@ from textmine.review.decisions import (
     as_decisions,
     as_pairs,
     deciding,
+    decision_keys,
     keyed,
     ranks_synonyms,
     text_columns,
@@ -94,14 +95,16 @@ class DecisionFile:
         self.path, self.language = Path(path).expanduser(), language
         if self.path.suffix.lower() not in _SUFFIXES:
             raise OptionError(f"Cannot keep decisions in {path}. Name a file that ends in {', '.join(_SUFFIXES)}.")
-        self._cached: tuple[bytes, pd.DataFrame] | None = None
+        self._decisions: tuple[bytes, pd.DataFrame] | None = None
+        self._tables: tuple[bytes, list[tuple[str, list[Row]]]] = b"", []
+        self._keys: dict[tuple[str, str], tuple[str, str]] = {}  # folding all rows again would take most of the time
 
     def read(self) -> pd.DataFrame:
         """The decisions as the file has them now. It is the same object for as long as the file stays the same."""
-        content, cached = self._content(), self._cached
+        content, cached = self._content(), self._decisions
         if cached is None or cached[0] != content:
-            found = [as_decisions(sheet.table, Source.of(self.path)) for sheet in self._sheets()]
-            cached = self._cached = content, pd.concat(found or [_as_table([])], ignore_index=True)
+            found = [as_decisions(sheet.table, Source.of(self.path)) for sheet in self._sheets(content)]
+            cached = self._decisions = content, pd.concat(found or [_as_table([])], ignore_index=True)
         return cached[1]
 
     def record(self, rows: Rows) -> None:
@@ -118,11 +121,13 @@ class DecisionFile:
     def _content(self) -> bytes:
         return Source.of(self.path).load() if self.path.exists() else b""
 
-    def _sheets(self) -> list[_Sheet]:
-        if not self._content().removeprefix(codecs.BOM_UTF8).strip():
+    def _sheets(self, content: bytes) -> list[_Sheet]:
+        if not content.removeprefix(codecs.BOM_UTF8).strip():
             return []
         source = Source.of(self.path)
-        tables = (_Sheet(source, *grid) for grid in grids(self.path, _HEADERS))
+        if (cached := self._tables)[0] != content:
+            cached = self._tables = content, grids(self.path, _HEADERS)
+        tables = (_Sheet(source, *grid) for grid in cached[1])
         if not (sheets := [sheet for sheet in tables if "decision" in sheet.columns]):
             raise source.error("it has no column 'decision'. Add one, with that name in the header row.")
         return sheets
@@ -137,15 +142,29 @@ class DecisionFile:
 
     def _try_change(self, changes: pd.DataFrame) -> None:
         before = self._content()
-        if not (sheets := self._sheets()):
+        if not (sheets := self._sheets(before)):
             write_table(_as_table([]), self.path)
             raise _SavedMeanwhileError
-        _plan(sheets, changes, self.language)
+        _plan(sheets, self._rows_about(changes, sheets), changes, self.language)
         if edits := {sheet.name: sheet.edits for sheet in sheets if sheet.edits.cells}:
             with atomic_file(self.path) as draft:
                 draft.write_bytes(edited_table(self.path, edits, _HEADERS))
                 if self._content() != before:  # by an editor, which takes no lock
                     raise _SavedMeanwhileError
+
+    def _rows_about(self, changes: pd.DataFrame, sheets: list[_Sheet]) -> pd.DataFrame:
+        """The rows with the pairs that change, under their sheet's place and their own number."""
+        rows = pd.concat({place: sheet.rows for place, sheet in enumerate(sheets)})
+        changing, pairs = (
+            [*zip(each["term"].tolist(), each["synonym"].tolist(), strict=True)] for each in (changes, rows)
+        )
+        if unknown := list({*changing, *pairs} - self._keys.keys()):
+            keys = decision_keys(pd.DataFrame(unknown, columns=["term", "synonym"]), self.language)
+            self._keys.update(
+                zip(unknown, zip(keys["pair"].tolist(), keys["spelling"].tolist(), strict=True), strict=True)
+            )
+        touched = {key for pair in changing for key in self._keys[pair]}
+        return rows.loc[[not touched.isdisjoint(self._keys[pair]) for pair in pairs]]
 
 
 class _SavedMeanwhileError(Exception):
@@ -157,13 +176,10 @@ def _as_table(rows: Rows) -> pd.DataFrame:
     return text_columns(table, DECISION_COLUMNS)
 
 
-def _plan(sheets: list[_Sheet], changes: pd.DataFrame, language: str | None) -> None:
+def _plan(sheets: list[_Sheet], table: pd.DataFrame, changes: pd.DataFrame, language: str | None) -> None:
     """A new decision goes into the row that has its pair, unless a later row would overrule it there."""
-    homes = [(sheet, row) for sheet in sheets for row in sheet.table.index]
-    rows = keyed(pd.concat(sheet.rows for sheet in sheets), language)
-    news = keyed(changes, language)
-    touched = {key for new in news for key in (new.pair, new.spelling)}
-    rows = [row for row in rows if row.pair in touched or row.spelling in touched]
+    homes = [(sheets[place], number) for place, number in table.index]
+    rows, news = keyed(table.reset_index(drop=True), language), keyed(changes, language)
     # Of several changes to one decision, the last counts.
     last = {
         (new.spelling, new.pos, new.kind): (new, Decision(*cells))

@@ -16,6 +16,7 @@ from textmine.runtime.files import atomic_file
 from textmine.runtime.progress import log
 
 _LAYOUT = {"term", "synonym", "concept", "candidate", "score"}  # these columns tell the kinds of table apart
+_VERDICT = ("decision", "relation", "accepted_as")
 _HEAD = 60  # lines among which the header stands
 # Parts of a workbook that hold someone's work and are no cells of its first sheet.
 _OTHER_WORK = ("xl/worksheets/sheet2", "xl/comments", "xl/threadedComments", "xl/drawings/")
@@ -29,7 +30,7 @@ def write_keeping_decisions(frame: pd.DataFrame, output: Path, earlier: Path, la
     try:
         old = _reviewed_table(earlier)
         is_alike = old is not None and _LAYOUT.intersection(old) == _LAYOUT.intersection(frame)
-        is_carried = is_alike or not _is_decided(old)
+        is_carried = is_alike or old is None or not _is_typed(old).any()
     except InputError:
         old, is_alike, is_carried = None, False, False
     if old is not None and is_alike:
@@ -43,9 +44,9 @@ def write_keeping_decisions(frame: pd.DataFrame, output: Path, earlier: Path, la
 
 
 def holds_decisions(path: Path) -> bool:
-    """Whether a file is a result in which something is decided."""
+    """Whether a file is a result with decisions that were typed into it."""
     try:
-        return _is_decided(_reviewed_table(path))
+        return (table := _reviewed_table(path)) is not None and bool(_is_typed(table).any())
     except InputError:
         return False
 
@@ -63,8 +64,10 @@ def _reviewed_table(path: Path) -> pd.DataFrame | None:
     return table.reset_index(drop=True) if "decision" in table else None
 
 
-def _is_decided(table: pd.DataFrame | None) -> bool:
-    return table is not None and bool((table["decision"] != "").any())
+def _is_typed(table: pd.DataFrame) -> pd.Series:
+    """The rows with a decision, but for those that still are as `with_decisions` marked them."""
+    decision, relation, marked = (text_columns(table, [name])[name] for name in _VERDICT)
+    return (decision != "") & ~((decision == "accept") & (marked != "") & ((relation == "") | (relation == marked)))
 
 
 def _has_other_work(path: Path) -> bool:
@@ -76,12 +79,9 @@ def _has_other_work(path: Path) -> bool:
 
 def _merged(frame: pd.DataFrame, old: pd.DataFrame, language: str | None) -> pd.DataFrame:
     """Each row gets what was typed into it. Rows that the new result lacks follow at its end."""
-    verdicts = text_columns(old, ["decision", "relation", "accepted_as"])
-    is_decided = verdicts["decision"] != ""
-    if "accepted_as" in frame:  # this run has a decisions file, which says better what an earlier run took from one
-        is_as_marked = (verdicts["relation"] == "") | (verdicts["relation"] == verdicts["accepted_as"])
-        is_decided &= ~((verdicts["decision"] == "accept") & (verdicts["accepted_as"] != "") & is_as_marked)
-    added = [column for column in old if column not in frame and column not in verdicts]
+    # If this run has a decisions file, that says better what an earlier run took from one.
+    is_decided = _is_typed(old) if "accepted_as" in frame else old["decision"] != ""
+    added = [column for column in old if column not in frame and column not in _VERDICT]
     remarks = [column for column in added if (old[column] == "").any()]  # a full column came with other options
     is_kept = is_decided | (old[remarks] != "").any(axis="columns")
     if not is_kept.any():
@@ -94,8 +94,8 @@ def _merged(frame: pd.DataFrame, old: pd.DataFrame, language: str | None) -> pd.
     frame = frame.reset_index(drop=True)
     new_names, old_names = _row_names(frame, language), _row_names(old, language)
     places = old_names.map(pd.Series(frame.index, new_names)).dropna().astype(int)
-    for column in [name for name in (*verdicts, *added) if name in old or name in frame]:
-        rows = places[is_decided[places.index]] if column in verdicts else places
+    for column in [name for name in (*_VERDICT, *added) if name in old or name in frame]:
+        rows = places[is_decided[places.index]] if column in _VERDICT else places
         if column in old or column != "relation":
             cells = text_columns(frame, [column])[column]
             cells.iloc[rows.to_numpy()] = text_columns(old, [column])[column][rows.index].to_numpy()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from textmine.errors import InputError, OptionError, option
+from textmine.formats.omissions import warn_of
 from textmine.formats.source import Source
 from textmine.formats.terminologies import obo, solr
 from textmine.formats.terminologies.concepts import Concept, Label, make_id, merged
@@ -50,8 +51,7 @@ def read_terminology(path: str | Path, language: str = "") -> Terminology:
     if format == "glossary":
         glossary, omissions = open_glossary(path)
         check_languages(source, glossary, language)
-        if omissions:
-            log.warning("Left out sheets without terms: %s (%s).", path, ", ".join(omissions))
+        warn_of(omissions)
         concepts = glossary_concepts(source, glossary, language)
     elif format == "skos":
         from textmine.formats.terminologies.rdf import read_rdf

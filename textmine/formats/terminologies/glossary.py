@@ -7,9 +7,10 @@ from math import isclose
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
+from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import ITEM_SEPARATOR, split_items
-from textmine.formats.tables.grid import Row, column_key, grids, header_position, split_header
+from textmine.formats.tables.grid import Row, column_key, grids_and_hidden, header_position, sort_out, split_header
 from textmine.formats.terminologies.concepts import (
     FLAG_VALUES,
     STATUS_NAMES,
@@ -141,17 +142,27 @@ class Glossary:
         return ids
 
 
-def open_glossary(path: Path) -> tuple[Glossary, list[str]]:
+def open_glossary(path: Path) -> tuple[Glossary, list[Omission]]:
+    """The one sheet that holds terms, and the sheets that are left out."""
     source = Source.of(path)
-    glossaries = [_glossary(source, sheet, rows) for sheet, rows in grids(path, HEADER_KEYS)]
-    usable = [glossary for glossary in glossaries if glossary.having("preferred", "concept")]
+
+    def interpret(sheet: str, rows: list[Row]) -> Glossary:
+        glossary = _glossary(source, sheet, rows)
+        if not glossary.having("preferred", "concept"):
+            raise source.error(f"{_NO_TERMS} The columns are: {', '.join(glossary.header)}.")
+        return glossary
+
+    found, omissions = sort_out(source, grids_and_hidden(path, HEADER_KEYS), interpret)
+    usable = [glossary for glossary in found if glossary.header_row] or found
     if not usable:
-        raise source.error(f"{_NO_TERMS} The columns are: {', '.join(glossaries[0].header) if glossaries else 'none'}.")
-    usable = [glossary for glossary in usable if glossary.header_row] or usable
+        raise source.error(f"{_NO_TERMS} The columns are: none.")
     if len(usable) > 1:
         names = ", ".join(glossary.sheet for glossary in usable)
         raise source.error(f"several sheets hold terms ({names}). Put them on one, or hide the others.")
-    return usable[0], [glossary.sheet for glossary in glossaries if glossary is not usable[0]]
+    bare = [
+        Omission("sheet", "no column of terms", source.label, each.sheet) for each in found if each is not usable[0]
+    ]
+    return usable[0], omissions + bare
 
 
 def check_languages(source: Source, glossary: Glossary, language: str) -> None:
@@ -238,8 +249,7 @@ def glossary_concepts(source: Source, glossary: Glossary, language: str) -> list
     concepts = merged([*(Concept(row.concept.id) for row in rows), *(row.concept for row in ordered)])
     by_id = {concept.id: concept for concept in concepts if concept.labels}
     numbered = [(number, row) for (number, _), row in zip(glossary.rows, rows, strict=True)]
-    if empty := [str(number) for number, row in numbered if row.concept.id not in by_id]:
-        log.warning("Left out rows without a term: %s (%s).", source.label, ", ".join(empty[:_NAMED]))
+    warn_of(Omission("row", "no term", source.label, number) for number, row in numbered if row.concept.id not in by_id)
     links = [
         (number, by_id[row.concept.id], *link)
         for number, row in numbered
