@@ -36,6 +36,7 @@ _HOMES = {
     "plot_rules": "plots.rules",
     "rule_graph": "network.rule_graph",
     "run_job": "jobs.runner",
+    "serve": "workbench.server",
     "to_mlxtend": "patterns.baskets",
 }
 

@@ -5,9 +5,10 @@ import pytest
 
 import textmine as tm
 from textmine.options.catalog import ANALYSES
+from textmine.report import sections
 from textmine.report.page import Section, write_report
 from textmine.report.review import corpus_identity
-from textmine.report.sections import prepare, shortened
+from textmine.report.sections import has_rows_for, prepare, shortened
 
 TEXT = "größe b x x a\na x x x b\na b\nc a x b\nb c\na b größe"
 
@@ -20,9 +21,9 @@ def section_of(command, corpus, **options):
 def examples(prepared):
     """The sentences under each heading, with their marked words in brackets."""
     found = {}
-    for heading, hits in prepared["examples"]["groups"]:
+    for heading, hits in prepared["tables"][0]["examples"]["groups"]:
         for number, marks in hits:
-            data = prepared["examples"]["sentences"][number][1]
+            data = prepared["tables"][0]["examples"]["sentences"][number][1]
             for start, end in reversed(list(zip(marks[::2], marks[1::2], strict=True))):
                 data = f"{data[:start]}[{data[start:end]}]{data[end:]}"
             found.setdefault(heading, []).append(data)
@@ -61,7 +62,30 @@ def test_a_very_long_sentence_is_cut_around_its_first_mark(tokens):
 
 def test_a_stored_section_shortens_to_what_fewer_rows_would_give(tokens):
     section = section_of("rules", corpus := tokens(TEXT), min_count=1)
-    assert json.dumps(shortened(prepare(section, corpus), 3)) == json.dumps(prepare(section, corpus, 3))
+    stored = json.loads(json.dumps(prepare(section, corpus)))
+    assert json.dumps(shortened(stored, 3)["tables"]) == json.dumps(prepare(section, corpus, 3)["tables"])
+    assert (has_rows_for(stored, 3), has_rows_for({"row_limit": 5000, "tables": []}, 3)) == (True, False)
+
+
+def test_a_rule_that_was_mined_by_paragraph_shows_one_paragraph_with_all_its_words():
+    texts = ["Oil is cheap.", "Ships are slow.", "Oil fell today. Nobody cared. Ships waited in port."]
+    corpus = tm.load_corpus([tm.Document(text) for text in texts])
+    frame = pd.DataFrame({"antecedent": [["oil"]], "consequent": [["ship"]]})
+    section = Section("", "rules", frame, ANALYSES["rules"].options.parse({"unit": "paragraph"}))
+    assert examples(prepare(section, corpus))["oil + ship"] == ["[Oil] fell today. … [Ships] waited in port."]
+
+
+def test_a_cut_enrichment_keeps_every_relation_and_its_order(tokens):
+    frame = pd.DataFrame({"concept": "a", "candidate": "b", "relation": ["synonym"] * 9 + ["new", "unused"]})
+    section = Section("", "enrich", frame, ANALYSES["enrich"].options.parse({"terminology": "glossary.csv"}))
+    [table] = prepare(section, tokens("a b"), 4)["tables"]
+    assert table["columns"][2]["values"] == ["synonym"] * 3 + ["new", "unused"]
+
+
+def test_a_cut_table_of_edges_names_the_output_that_has_them_all(tokens, tmp_path, monkeypatch):
+    monkeypatch.setattr(sections, "MAX_ROWS", 1)
+    write_report([section_of("network", corpus := tokens(TEXT), only="pagerank")], corpus, tmp_path / "report.html")
+    assert "is a folder, whose edges.csv has them all" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_corpus_is_known_by_its_documents_alone(tokens):
@@ -90,4 +114,4 @@ def test_a_pair_is_shown_in_the_contexts_that_it_shares(shard_size):
     frame = pd.DataFrame({"term": ["cut", "cut", "cut"], "synonym": ["reduce", "price", "absent"]})
     prepared = prepare(Section("", "synonyms", frame, ANALYSES["synonyms"].options.parse({})), corpus)
     assert examples(prepared)[None] == ["Müller will [cut] the [taxes].", "Nobody wants to [reduce] [taxes]."]
-    assert [len(groups) for groups in prepared["examples"]["rows"]] == [3, 2, 2]
+    assert [len(groups) for groups in prepared["tables"][0]["examples"]["rows"]] == [3, 2, 2]

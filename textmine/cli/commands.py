@@ -13,7 +13,7 @@ from textmine.cli.terminal import STANDARD_OUTPUT, print_summary, reporting, sho
 from textmine.errors import OptionError, Spelling
 from textmine.jobs.output import as_frame, check_format, write_result
 from textmine.options.base import public_name
-from textmine.options.catalog import ANALYSES, COMMANDS, EXPORT
+from textmine.options.catalog import ANALYSES, COMMANDS, EXPORT, SERVE
 from textmine.options.corpus import IndexOptions, LoadOptions
 from textmine.runtime.files import writing_to
 from textmine.runtime.progress import log
@@ -30,6 +30,8 @@ def build_command(name: str) -> click.Command:
         action, parameters = _index, [inputs, *flags_for(IndexOptions)]
     elif name == "export":
         action, parameters = _export, [click.Argument(["pairs"]), *flags_for(EXPORT.options)]
+    elif name == "serve":
+        action, parameters = _serve, [inputs, *flags_for(SERVE.options)]
     elif name == "run":
         overrides = click.Option(["overrides", "--set"], multiple=True, metavar="KEY=VALUE", help="Override a key.")
         action, parameters = _run, [click.Argument(["config"]), overrides]
@@ -98,6 +100,10 @@ def _export(pairs: str, **values: Any) -> None:
     options = given(values, EXPORT.options)
     written = textmine.export_synonyms(pairs, **options)
     print_summary(f"{_rows(written)} in {options['output']}", written)
+
+
+def _serve(inputs: tuple[str, ...], **values: Any) -> None:
+    SERVE.function(inputs, **given(values, SERVE.options))
 
 
 def _run(config: str, overrides: tuple[str, ...]) -> None:

@@ -117,4 +117,5 @@ INDEX = Command(
 EXPORT = Command(
     "export_synonyms", "export.ExportOptions", "Write synonyms for Solr, Elasticsearch or a terminology tool."
 )
-COMMANDS: dict[str, Command] = {"index": INDEX, **ANALYSES, "export": EXPORT}
+SERVE = Command("serve", "workbench.ServeOptions", "Review and explore a corpus in the browser.")
+COMMANDS: dict[str, Command] = {"index": INDEX, **ANALYSES, "export": EXPORT, "serve": SERVE}

@@ -1,12 +1,16 @@
 """Which sentences to show for each row of a result. `search` finds them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
+from textmine.corpus.grouping import chosen_documents
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
 from textmine.options.export import EQUIVALENTS
@@ -15,12 +19,18 @@ from textmine.search.examples import Passage, find_examples
 from textmine.search.parallels import find_parallels
 from textmine.search.queries import Query
 
+_WHERE = attrgetter("where")
+_CONTEXT = 400  # characters of the sentences around a line of a concordance
+
+Shown = tuple[str | None, tuple[Passage, ...]]  # a heading and its passages
+
 
 class Group(NamedTuple):
     """Sentences under one heading."""
 
     heading: str
     query: Query
+    where: str = ""  # a further condition on the documents
 
 
 def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[Group]:
@@ -35,8 +45,12 @@ def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[Group]
         case "phrase":
             return [Group(names[0], Query(tuple(row["words"]), options.skip))]
         case "together":
+            where = names.pop()[0] if getattr(options, "target", None) else ""
             words = tuple(word for side in names for word in side)
-            return [Group(" + ".join(words), Query(words, items_only=True))]
+            return [Group(" + ".join(words), Query(words, items_only=True), where)]
+        case "grouped":
+            where = f"{options.by}={row['group']}" if "group" in row else ""
+            return [Group(names[0], Query(tuple(names[0].split(" + ")), items_only=True), where)]
         case "sequence" if options.step == "sentence":
             return [Group(" + ".join(words), Query(tuple(words), items_only=True)) for words in names[0]]
         case "sequence":
@@ -53,50 +67,85 @@ def _apart(words: Sequence[Any], row: dict[str, Any]) -> list[Group]:
     return [Group(word, Query((word,), pos=pos)) for word in words if isinstance(word, str) and word]
 
 
-def examples_of(layout: Layout, frame: pd.DataFrame, options: Any, corpus: Corpus) -> dict[str, Any] | None:
+def examples_of(
+    layout: Layout, frame: pd.DataFrame, options: Any, corpus: Corpus, is_brief: np.ndarray | None = None
+) -> dict[str, Any] | None:
     """Three lists. A row holds numbers of groups; a group is a heading with sentences' numbers and their marks.
 
-    A sentence is its document, text and number in the corpus. Marks are starts and ends in characters. All are
-    numbered by first use. The group without a heading holds a pair's parallel sentences, two by two.
+    A sentence is its document, text and number in the corpus. Marks are starts and ends in characters. The group
+    without a heading holds a pair's parallel sentences, two by two. A brief row has one sentence to a group.
     """
     if layout.evidence is None or frame.empty:
         return None
+    if layout.evidence == "around":
+        return _packed([[("", (passage,))] for passage in _in_context(frame, corpus)])
     wanted = [_groups_of(row, layout, options) for row in frame.to_dict("records")]
+    brief = [False] * len(frame) if is_brief is None else is_brief.tolist()
     selection = Selection(corpus, _scope(layout, options))
-    distinct = list(dict.fromkeys(group for row in wanted for group in row))
-    passages = dict(zip(distinct, find_examples(selection, [group.query for group in distinct]), strict=True))
-    pairs = {at: (row[0].query, row[1].query) for at, row in enumerate(wanted) if layout.reviewed and len(row) == 2}
-    parallels = dict(zip(pairs, find_parallels(selection, list(pairs.values())), strict=True)) if pairs else {}
+    passages: dict[Group, list[Passage]] = {}
+    for where, alike in groupby(sorted(dict.fromkeys(chain(*wanted)), key=_WHERE), _WHERE):
+        groups = list(alike)
+        found = find_examples(_narrowed(selection, where), [group.query for group in groups])
+        passages.update(zip(groups, found, strict=True))
+    rows: list[list[Shown]] = [
+        [(group.heading, tuple(passages[group][: 1 if is_short else None])) for group in row]
+        for row, is_short in zip(wanted, brief, strict=True)
+    ]
+    places = [place for place, row in enumerate(wanted) if layout.reviewed and len(row) == 2 and not brief[place]]
+    pairs = [(wanted[place][0].query, wanted[place][1].query) for place in places]
+    for place, parallels in zip(places, find_parallels(selection, pairs) if pairs else (), strict=True):
+        if parallels:
+            rows[place].insert(0, (None, sum(parallels, ())))
+    return _packed(rows)
+
+
+def _narrowed(selection: Selection, where: str) -> Selection:
+    if not where:
+        return selection
+    is_chosen = chosen_documents(selection.source, selection.options.model_copy(update={"where": (where,)}))
+    return selection.narrowed(is_chosen[stream.sentence_documents] for stream in selection.streams())
+
+
+def _in_context(lines: pd.DataFrame, corpus: Corpus) -> Iterator[Passage]:
+    """Each line of a concordance between the sentences before and after it in its document."""
+    numbers = lines["sentence"].to_numpy()
+    before, after = (corpus.sentences((numbers + step).clip(0, corpus.n_sentences - 1)) for step in (-1, 1))
+    for line, *sides in zip(lines.itertuples(), before.itertuples(), after.itertuples(), strict=True):
+        earlier, later = (one.text * (one.document == line.document and one.sentence != line.sentence) for one in sides)
+        left = " ".join(f"{earlier[-_CONTEXT:]} {line.left}".split()) + " "
+        right = " ".join(f"{line.right} {later[:_CONTEXT]}".split())
+        text = f"{left}{line.match}{'' if right.startswith(tuple('.,;:!?)')) else ' '}{right}"
+        yield Passage(line.document, line.sentence, text, [(len(left), len(left) + len(line.match))])
+
+
+def _packed(rows: Iterable[Iterable[Shown]]) -> dict[str, Any]:
+    """Each sentence and each group once, numbered by first use."""
     sentences: dict[tuple[str, str, int], int] = {}
-    groups: list[Any] = []
-    numbers: dict[Group, int] = {}
+    groups: dict[tuple[str | None, tuple[Any, ...]], int] = {}
 
-    def add(heading: str | None, shown: list[Passage]) -> int:
-        places = [sentences.setdefault((one.document, one.text, one.sentence), len(sentences)) for one in shown]
-        groups.append([heading, [[at, sum(one.marks, ())] for at, one in zip(places, shown, strict=True)]])
-        return len(groups) - 1
+    def hit(one: Passage) -> tuple[int, tuple[int, ...]]:
+        return sentences.setdefault((one.document, one.text, one.sentence), len(sentences)), sum(one.marks, ())
 
-    rows = []
-    for place, row in enumerate(wanted):
-        own = [add(None, [one for two in parallels[place] for one in two])] if parallels.get(place) else []
-        for group in row:
-            if group not in numbers:
-                numbers[group] = add(group.heading, passages[group])
-        rows.append(own + [numbers[group] for group in row])
-    return {"rows": rows, "groups": groups, "sentences": list(sentences)}
+    numbers = [
+        [groups.setdefault((title, tuple(map(hit, shown))), len(groups)) for title, shown in row] for row in rows
+    ]
+    return {"rows": numbers, "groups": list(groups), "sentences": list(sentences)}
 
 
-def first_examples(examples: dict[str, Any] | None, count: int) -> dict[str, Any] | None:
-    if examples is None:
-        return None
-    rows = examples["rows"][:count]
-    groups = examples["groups"][: 1 + max((group for row in rows for group in row), default=-1)]
-    last = max((sentence for _, hits in groups for sentence, _ in hits), default=-1)
-    return {"rows": rows, "groups": groups, "sentences": examples["sentences"][: last + 1]}
+def kept_examples(examples: dict[str, Any] | None, rows: Sequence[int]) -> dict[str, Any] | None:
+    """The examples of only these rows."""
+    if examples is None or len(rows) == len(examples["rows"]):
+        return examples
+
+    def unpacked(title: str | None, hits: list[Any]) -> Shown:
+        found = ((examples["sentences"][sentence], marks) for sentence, marks in hits)
+        return title, tuple(Passage(name, number, text, [tuple(marks)]) for (name, text, number), marks in found)
+
+    return _packed([unpacked(*examples["groups"][group]) for group in examples["rows"][row]] for row in rows)
 
 
 def _scope(layout: Layout, options: Any) -> SelectionOptions:
     """The analysis's own selection. Where words need not share a unit, any sentence that holds them is an example."""
-    shares_unit = layout.evidence in ("together", "near") or getattr(options, "step", None) == "word"
+    shares_unit = layout.evidence in ("together", "near", "grouped") or getattr(options, "step", None) == "word"
     changes = {} if shares_unit else {"unit": None}
     return SelectionOptions.taken_from(options, window=getattr(options, "window", None) or None, **changes)

@@ -1,34 +1,43 @@
-"""What the page needs for a review. Pairs get their keys here, so that the page matches them as later runs will."""
+"""What a page needs for a review. Pairs get their keys here, so that the page matches them as later runs will."""
 
 import hashlib
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
-from textmine.review.decisions import as_pairs, pair_keys, read_decisions
-
-_SUBJECT = ["term", "synonym", "pos", "relation"]
+from textmine.review.decisions import decision_keys, ranks_synonyms, read_decisions
 
 
-def subjects_of(frame: pd.DataFrame) -> list[list[str] | None]:
-    """For each row, what a decision is about: key, term, synonym, pos and relation. None if nothing is proposed."""
-    if "candidate" not in frame:  # only in an enrichment is the relation part of what is accepted
-        return [*_keyed(as_pairs(frame.drop(columns="relation", errors="ignore")), _SUBJECT)]
-    rows = zip(frame["candidate"].fillna(""), _keyed(as_pairs(frame), _SUBJECT), strict=True)
-    return [subject if candidate else None for candidate, subject in rows]
+def keys_of(frame: pd.DataFrame, language: str | None) -> dict[str, Any]:
+    """The keys of each row of a result, column by column. A row that proposes nothing has no pair."""
+    keys = decision_keys(frame, language)
+    pairs = keys["pair"].astype(object).where(keys["kind"] != "unused", None)
+    return {
+        "pair": pairs.tolist(),
+        "spelling": keys["spelling"].tolist(),
+        "turned": keys["turned"].astype(int).tolist(),
+        "ranksSynonyms": ranks_synonyms(frame),
+    }
 
 
-def earlier_decisions(paths: Iterable[Path]) -> list[list[str]]:
-    """Every decision in these files, whether or not its row is shown: a subject, then the decision."""
-    return [row for path in dict.fromkeys(paths) for row in _keyed(read_decisions(path), [*_SUBJECT, "decision"])]
+def entries_of(decisions: pd.DataFrame, language: str | None) -> list[dict[str, Any]]:
+    """Decisions with their keys, in the order of their file."""
+    keys = decision_keys(decisions, language).astype({"turned": int})
+    table = decisions.join(keys[["pair", "spelling", "turned"]])[keys["kind"] != "unused"]
+    names = list(table)
+    return [dict(zip(names, row, strict=True)) for row in zip(*(table[name].tolist() for name in names), strict=True)]
 
 
-def _keyed(pairs: pd.DataFrame, columns: list[str]) -> list[list[str]]:
-    table = pairs.reindex(columns=columns).astype("str").fillna("")
-    table.insert(0, "key", pair_keys(table["term"], table["synonym"]))
-    return list(table.to_numpy().tolist())
+def file_snapshot(path: Path, language: str | None) -> dict[str, Any]:
+    """Every decision in a file, whether or not its row is shown. By `saved`, a page tells which version is newer."""
+    return {
+        "entries": entries_of(read_decisions(path), language),
+        "id": hashlib.sha256(bytes(path.expanduser().resolve())).hexdigest()[:16],
+        "name": path.name,
+        "saved": path.expanduser().stat().st_mtime_ns / 1e6,
+    }
 
 
 def corpus_identity(corpus: Corpus) -> str:

@@ -1,128 +1,118 @@
-const STORAGE_VERSION = 1;
-const STORAGE_PREFIX = `textmine-decisions/${STORAGE_VERSION}/`;
+import { saveCsv } from "./csv.js";
+
+// For each relation: the kind of decision that it belongs to, and what it makes the second name of a pair to the first.
+export const RELATIONS = new Map(
+  Object.entries({
+    synonym: ["same", "means the same as"],
+    variant: ["same", "is another spelling of"],
+    abbreviation: ["same", "abbreviates, or is spelt out as,"],
+    narrower: ["below", "is a kind of"],
+    broader: ["above", "is more general than"],
+    instance: ["below", "is an instance of"],
+    related: ["related", "is related to"],
+    sibling: ["sibling", "is of the same kind as"],
+    opposite: ["opposite", "is the opposite of"],
+  }),
+);
+const TURNED = { below: "above", above: "below" };
+const FILE_COLUMNS = ["term", "synonym", "pos", "decision", "relation"];
+
+function kindOf({ synonym, relation, turned }) {
+  const kind = synonym ? (RELATIONS.get(relation)?.[0] ?? (relation && "same")) : "same";
+  return (turned && TURNED[kind]) || kind;
+}
+
+/** A relation between a pair, as it reads when the two names change places. */
+const inverse = (relation) => ({ narrower: "broader", instance: "broader", broader: "narrower" })[relation] ?? relation;
+const wordClass = ({ pos }) => (pos === "PROPN" ? "NOUN" : pos);
+const fits = (entry, subject) => !entry.pos || !subject.pos || wordClass(entry) === wordClass(subject);
+
+const isAbout = (entry, kind) => ["", kind || "same"].includes(kindOf(entry));
+
+/** Of a pair's entries, the one that holds for a subject: its rejection, or else the pair's last acceptance. */
+function deciding(entries, subject) {
+  const rejection = (kind) =>
+    [entries.findLast((entry) => isAbout(entry, kind))].find((last) => last?.decision === "reject");
+  const accepted = entries.findLast((entry) => entry.decision === "accept");
+  const stands =
+    accepted && !entries.slice(entries.indexOf(accepted) + 1).some((entry) => isAbout(entry, kindOf(accepted)));
+  return (
+    rejection(kindOf(subject)) ??
+    (stands ? accepted : undefined) ??
+    (subject.ranksSynonyms ? rejection("same") : undefined)
+  );
+}
+
+/** Entries with the same identity replace each other. */
+export const identityOf = (entry) => JSON.stringify([entry.spelling, wordClass(entry), kindOf(entry)]);
+
+export function saveDecisions(name, entries) {
+  saveCsv(name, [FILE_COLUMNS, ...entries.map((entry) => FILE_COLUMNS.map((column) => entry[column]))]);
+}
 
 /**
- * The decisions that the report came with, and those made in this browser.
+ * A list of decisions, read by the same rule as `review/decisions.py` reads a file.
  *
- * A subject is a key with the term, synonym, pos and relation; an entry is those four with a decision. The key is
- * the same for a pair in either order and any case. Of a key's entries, the last that fits a subject's pos counts.
+ * A subject is a term, synonym, pos and relation, with the keys that Python made for it: `pair`, `spelling` and
+ * `turned`. An entry is a subject with a decision. A change is an entry, or with an empty decision its removal.
+ * A subclass keeps the changes: it has `keep(changes)`, and a `status` that says how safe they are.
  */
-class Decisions {
-  constructor({ corpus, earlier }) {
-    this.storageKey = STORAGE_PREFIX + corpus;
-    this.earlier = new Map();
-    for (const [key, term, synonym, pos, relation, decision] of earlier) {
-      this.earlier.set(key, [...(this.earlier.get(key) ?? []), { term, synonym, pos, relation, decision }]);
-    }
-    this.edits = new Map(); // key -> { entries, base: the earlier entries at that time, downloaded }
-    this.onChange = () => {};
-    this.load();
-    addEventListener("storage", (event) => {
-      if (event.key !== this.storageKey && event.key !== null) return;
-      this.load();
-      this.onChange();
-    });
+export class Decisions {
+  listeners = [];
+
+  reset(entries, changes) {
+    const list = [...entries, ...changes];
+    const lastChange = new Map(changes.map((change) => [identityOf(change), change]));
+    const changed = new Set(changes.map(({ spelling }) => spelling));
+    const stands = (entry) => !changed.has(entry.spelling) || (lastChange.get(identityOf(entry)) ?? entry) === entry;
+    this.entries = list.filter((entry) => entry.decision && stands(entry));
+    this.bySpelling = Map.groupBy(this.entries, (entry) => entry.spelling);
+    this.byPair = Map.groupBy(this.entries, (entry) => entry.pair);
+    for (const listener of this.listeners) listener();
   }
 
-  load() {
-    const stored = readStored(this.storageKey);
-    if (stored && !this.cannotStore) this.edits = new Map(stored.edits);
+  knows(pair, spelling) {
+    return this.byPair.has(pair) || this.bySpelling.has(spelling);
   }
 
-  store() {
-    const record = { version: STORAGE_VERSION, page: location.pathname, edits: [...this.edits] };
-    try {
-      localStorage.setItem(this.storageKey, JSON.stringify(record));
-    } catch {
-      this.cannotStore = true;
-    }
-    this.onChange();
+  /** The entries on a subject's very spelling, and those on any spelling of its pair. */
+  candidates(subject) {
+    const groups = [this.bySpelling.get(subject.spelling) ?? [], this.byPair.get(subject.pair) ?? []];
+    return groups.map((entries) => entries.filter((entry) => fits(entry, subject)));
   }
 
-  entries(key) {
-    const earlier = this.earlier.get(key) ?? [];
-    const edit = this.edits.get(key);
-    // An edit that was downloaded gives way to a decisions file that has changed since.
-    return !edit || (edit.downloaded && edit.base !== JSON.stringify(earlier)) ? earlier : edit.entries;
+  about(subject) {
+    return [...new Set(this.candidates(subject).flat())];
   }
 
-  of([key, , , pos]) {
-    return this.entries(key).findLast((entry) => fits(entry, pos))?.decision ?? "";
+  /** The entry that decides a subject, if any. */
+  verdict(subject) {
+    const [spelt, any] = this.candidates(subject);
+    return deciding(spelt, subject) ?? deciding(any, subject);
   }
 
-  /** Accept or reject a subject, or with an empty decision, withdraw one. */
-  set([key, term, synonym, pos, relation], decision) {
-    this.load(); // another tab may have decided something
-    const isReplaced = (entry) => (decision && pos ? entry.pos === pos : fits(entry, pos));
-    const entries = this.entries(key).filter((entry) => !isReplaced(entry));
-    if (decision) entries.push({ term, synonym, pos, relation, decision });
-    this.edits.set(key, { entries, base: JSON.stringify(this.earlier.get(key) ?? []), downloaded: false });
-    this.store();
+  /** The relation of an entry, read in the subject's direction. */
+  relationIn(entry, subject) {
+    if (RELATIONS.has(entry.relation))
+      return entry.turned === subject.turned ? entry.relation : inverse(entry.relation);
+    return subject.ranksSynonyms && kindOf(subject) !== "same" ? "synonym" : subject.relation;
   }
 
-  all() {
-    return [...new Set([...this.earlier.keys(), ...this.edits.keys()])].flatMap((key) => this.entries(key));
+  reject(subject) {
+    this.keep([{ ...subject, decision: "reject" }]);
   }
 
-  notDownloaded() {
-    return [...this.edits.values()].filter(isPending).length;
+  /** A pair is accepted in one relation, so an earlier acceptance goes, and so does the rejection of this row. */
+  accept(subject, relation = subject.relation) {
+    const entry = { ...subject, relation, decision: "accept" };
+    const verdict = this.verdict(subject);
+    const isOutdated = (old) =>
+      old.spelling === subject.spelling && old.pos === subject.pos && (old === verdict || old.decision === "accept");
+    const outdated = this.about(subject).filter((old) => isOutdated(old) && identityOf(old) !== identityOf(entry));
+    this.keep([...outdated.map((old) => ({ ...old, decision: "" })), entry]);
   }
 
-  download() {
-    this.load();
-    saveDecisions("decisions.csv", this.all());
-    for (const [key, edit] of this.edits) {
-      if (!edit.downloaded) Object.assign(edit, { downloaded: true, base: JSON.stringify(this.earlier.get(key) ?? []) });
-    }
-    this.store();
+  withdraw(entry) {
+    if (entry) this.keep([{ ...entry, decision: "" }]);
   }
-
-  /** When a job's documents change, its report is about another corpus. What was never downloaded can be rescued. */
-  stranded() {
-    return storedKeys()
-      .filter((key) => key.startsWith(STORAGE_PREFIX) && key !== this.storageKey)
-      .map((key) => ({ key, record: readStored(key) }))
-      .filter(({ record }) => record?.page === location.pathname && record.edits.some(([, edit]) => isPending(edit)));
-  }
-
-  rescue({ key, record }) {
-    saveDecisions("earlier-decisions.csv", record.edits.flatMap(([, edit]) => edit.entries));
-    localStorage.setItem(key, JSON.stringify({ ...record, page: null }));
-  }
-}
-
-const fits = (entry, pos) => !pos || !entry.pos || entry.pos === pos;
-const isPending = (edit) => !edit.downloaded;
-
-// A browser may forbid storage, and then any use of it throws.
-function readStored(key) {
-  try {
-    const record = JSON.parse(localStorage.getItem(key));
-    return record?.version === STORAGE_VERSION && record.edits.every(([, edit]) => Array.isArray(edit.entries)) ? record : null;
-  } catch {
-    return null;
-  }
-}
-
-function storedKeys() {
-  try {
-    return Object.keys(localStorage);
-  } catch {
-    return [];
-  }
-}
-
-function saveDecisions(name, entries) {
-  const columns = ["term", "synonym", "pos", "decision"];
-  if (entries.some((entry) => entry.relation)) columns.push("relation"); // an accepted narrower term is no synonym
-  const rows = [columns, ...entries.map((entry) => columns.map((name) => entry[name]))];
-  const text = rows.map((row) => `${row.map(csvCell).join(",")}\n`).join("");
-  // Without a byte-order mark, Excel would garble anything beyond ASCII.
-  saveFile(name, /[^\0-\x7f]/.test(text) ? `\ufeff${text}` : text, "text/csv");
-}
-
-/** As in textmine's own CSV files: an apostrophe keeps a spreadsheet from running a cell as a formula. */
-function csvCell(value) {
-  const text = /^'*[=+\-@\t\r][\s\S]/.test(value) ? `'${value}` : value;
-  return /[,;\t"\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

@@ -1,19 +1,20 @@
 // The pane beside a table: the selected row's sentences, and all its values.
 
-const NAMING = ["term", "concept", "candidate", "word", "context"];
-const PASSAGE = ["left", "match", "right"];
+import { links } from "./address.js";
+import { cellContent, cellText, columnOf, isExample, PASSAGE, rowName, wordLink } from "./cells.js";
+import { box, definitions, element, fill, link, note } from "./dom.js";
+import { literally } from "./search.js";
+import { capitalized, documentName, spaced } from "./wording.js";
 
-function rowName(layout, table, row) {
-  const text = (name) => {
-    const column = table.columns.find((one) => one.name === name);
-    if (column?.kind !== "list") return column ? cellText(column, row) : "";
-    return column.values[row].map(itemText).join(layout.evidence === "sequence" ? " … " : " + ");
-  };
-  return layout.subject.map(text).filter(Boolean).join(layout.joint) || text(table.columns[0].name);
+/** Running text. In the workbench a click on any of its words opens that word's page. */
+export function prose(text) {
+  if (!links.word) return text;
+  const pieces = text.split(/([\p{L}\p{N}][\p{L}\p{M}\p{N}_]*(?:[-'’][\p{L}\p{M}\p{N}_]+)*)/u);
+  return pieces.map((piece, place) => (place % 2 ? element("span", { className: "word" }, piece) : piece));
 }
 
 /** A sentence with its matches marked. `marks` holds starts and ends, in characters. */
-function marked(text, marks) {
+export function marked(text, marks) {
   const characters = [...text];
   const piece = (start, end) => characters.slice(start, end).join("");
   const nodes = [];
@@ -22,65 +23,95 @@ function marked(text, marks) {
     const [start, end] = [Math.max(done, marks[at]), marks[at + 1]];
     if (end <= start) continue;
     if (nodes.length && piece(done, start) === " ") nodes.at(-1).append(piece(done, end));
-    else nodes.push(piece(done, start), element("mark", {}, piece(start, end)));
+    else
+      nodes.push(
+        prose(piece(done, start)),
+        element("mark", { className: links.word ? "word" : "" }, piece(start, end)),
+      );
     done = end;
   }
-  return [...nodes, piece(done)];
+  return [...nodes, prose(piece(done))];
 }
+
+function quotation(content, source, sentence) {
+  const name = source && documentName(source);
+  const cite = name && element("cite", {}, links.sentence ? link(links.sentence(sentence), name) : name);
+  return element("blockquote", {}, element("p", { dir: "auto" }, content), cite);
+}
+
+const part = (title, ...content) => element("section", {}, element("h4", {}, title), content);
 
 function exampleGroup([heading, hits], sentences, isAlone) {
   const quote = ([number, marks]) => {
-    const [source, text] = sentences[number];
-    const name = /^\d+$/.test(source) ? `document ${source}` : source;
-    return element("blockquote", {}, element("p", { dir: "auto" }, marked(text, marks)), element("cite", {}, name));
+    const [source, text, sentence] = sentences[number];
+    return quotation(marked(text, marks), source, sentence);
   };
   if (heading === null) {
-    const twos = hits.flatMap((hit, place) => (place % 2 ? element("div", { className: "parallel" }, quote(hits[place - 1]), quote(hit)) : []));
-    return element("section", {}, element("h4", {}, "In the same context"), twos);
+    return part(
+      "In the same context",
+      hits.map((hit, place) => place % 2 && box("parallel", quote(hits[place - 1]), quote(hit))),
+    );
   }
-  const quotes = hits.length ? hits.map(quote) : element("p", { className: "note" }, "No sentence has it in this form.");
-  const title = isAlone ? ["Examples"] : ["Examples of ", element("b", {}, heading)];
-  return element("section", {}, element("h4", {}, title), quotes);
-}
-
-/** A line of a concordance is its own example. */
-function passage(table, row) {
-  const [left, match, right] = PASSAGE.map((name) => cellText(table.columns.find((one) => one.name === name), row));
-  const text = element("p", { dir: "auto" }, `${left} `, element("mark", {}, match), ` ${right}`);
-  return element("section", {}, element("h4", {}, "Sentence"), element("blockquote", {}, text));
+  const title = isAlone ? "In the text" : ["Examples of ", element("b", {}, heading)];
+  return part(title, hits.length ? hits.map(quote) : note("No sentence has it in this form."));
 }
 
 /** Sentences that the analysis itself chose. They come without marks, so the row's words are marked as spelt. */
 function ownExamples(table, row) {
-  const words = table.columns.filter((column) => NAMING.includes(column.name)).map((column) => cellText(column, row));
-  const escaped = words.filter(Boolean).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  const pattern = new RegExp(`(?<!\\p{L})(${escaped.join("|") || "(?!)"})`, "iu");
-  const quote = (text) => {
-    const pieces = text.split(pattern).map((piece, place) => (place % 2 ? element("mark", {}, piece) : piece));
-    return element("blockquote", {}, element("p", { dir: "auto" }, pieces));
-  };
+  const words = table.subject.map((name) => cellText(columnOf(table, name), row)).filter(Boolean);
+  const pattern = new RegExp(`(?<!\\p{L})(${words.map(literally).join("|") || "(?!)"})`, "iu");
+  const quote = (text) =>
+    quotation(text.split(pattern).map((piece, place) => (place % 2 ? element("mark", {}, piece) : prose(piece))));
   return table.columns.filter(isExample).flatMap((column) => {
     const quotes = [column.values[row] ?? []].flat().filter(Boolean).map(quote);
-    return quotes.length ? element("section", {}, element("h4", {}, capitalized(spaced(column.name))), quotes) : [];
+    return quotes.length ? part(capitalized(spaced(column.name)), quotes) : [];
   });
 }
 
-function detailsOf(layout, table, examples, row) {
-  if (row === null) return [];
-  const groups = examples?.rows[row].map((number) => examples.groups[number]) ?? [];
-  const hasHits = groups.some(([, hits]) => hits.length);
-  const own = hasHits ? [] : ownExamples(table, row);
-  const inPassage = layout.subject.includes("match") ? PASSAGE : [];
-  const evidence = table.columns.filter((column) => column.name === "evidence" && column.kind === "text");
-  const values = table.columns
-    .filter((column) => cellText(column, row) !== "" && !isExample(column) && !inPassage.includes(column.name))
-    .filter((column) => !evidence.includes(column))
-    .map((column) => [spaced(column.name), cellContent(column, row), MEANINGS.get(column.name)]);
-  return [
-    element("h3", { dir: "auto" }, rowName(layout, table, row)),
-    ...evidence.map((column) => element("p", { className: "evidence" }, capitalized(cellText(column, row)))),
-    ...(inPassage.length ? [passage(table, row)] : []),
-    ...(own.length ? own : groups.map((group) => exampleGroup(group, examples.sentences, groups.length === 1))),
-    element("section", {}, element("h4", {}, "Values"), definitions(values, "values")),
-  ];
+function sentencesOf(table, row, { groups, sentences }) {
+  const own = groups.some(([, hits]) => hits.length) ? [] : ownExamples(table, row);
+  return own.length ? own : groups.map((group) => exampleGroup(group, sentences, groups.length === 1));
+}
+
+function valuesOf(table, row) {
+  const isListed = (column) =>
+    cellText(column, row) !== "" && !isExample(column) && ![...PASSAGE, "evidence"].includes(column.name);
+  const name = (column) => element("abbr", { title: column.meaning }, spaced(column.name));
+  return definitions(
+    table.columns.filter(isListed).map((column) => [name(column), cellContent(column, row, 0)]),
+    "values",
+  );
+}
+
+export class Details {
+  node = element("aside", { className: "details", ariaLabel: "The selected row", tabIndex: 0 });
+  verdicts = box("verdicts");
+
+  /** `source.examples(table, row)` gives a row's groups of sentences, at once or as a promise. */
+  constructor(source) {
+    this.source = source;
+  }
+
+  async show(table, row, ...more) {
+    const sentences = box("sentences");
+    if (row === null) return fill(this.node);
+    const evidence = columnOf(table, "evidence");
+    const isWord = columnOf(table, table.subject[0]).words;
+    fill(
+      this.node,
+      element("h3", { dir: "auto" }, rowName(table, row, isWord ? (word) => wordLink(word) : undefined)),
+      evidence?.kind === "text" && element("p", { className: "evidence" }, capitalized(cellText(evidence, row))),
+      this.verdicts,
+      sentences,
+      more,
+      part("Values", valuesOf(table, row)),
+    );
+    this.node.scrollTop = 0;
+    try {
+      const examples = this.source.examples(table, row);
+      fill(sentences, sentencesOf(table, row, examples instanceof Promise ? await examples : examples));
+    } catch (error) {
+      fill(sentences, note(error.message));
+    }
+  }
 }

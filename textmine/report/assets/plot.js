@@ -1,17 +1,28 @@
-const MARGIN = { left: 56, right: 96, top: 16, bottom: 44 };
-const RAMP = [[250, 204, 92], [236, 122, 66], [178, 46, 104], [62, 22, 116]]; // from low lift to high
+import { cellText, rowName } from "./cells.js";
+import { box, element, FONT, fill, penOf, saveCanvas, tool } from "./dom.js";
+import { counted } from "./wording.js";
+
+const MARGIN = { left: 56, right: 84, top: 16, bottom: 44 };
+const RAMP = [
+  [250, 204, 92],
+  [236, 122, 66],
+  [178, 46, 104],
+  [62, 22, 116],
+]; // from low lift to high
+const MOST_POINTS = 20_000; // the first rows; more would only hide each other
 const REACH = 9; // pixels within which the pointer picks a rule
 
 function rampColour(share) {
-  const place = Math.min(share, 0.9999) * (RAMP.length - 1);
+  const place = Math.max(0, Math.min(share || 0, 0.9999)) * (RAMP.length - 1);
   const [low, high] = [RAMP[Math.floor(place)], RAMP[Math.floor(place) + 1]];
   return `rgb(${low.map((value, channel) => Math.round(value + (high[channel] - value) * (place % 1)))})`;
 }
 
 /** Maps a range of values to 0..1, and has round ticks inside the range. */
-function scaleOf(values, isLog) {
+function scaleOf(all, isLog) {
+  const values = all.filter((value) => Number.isFinite(value) && (value > 0 || !isLog));
   const warp = isLog ? Math.log10 : (value) => value;
-  const [least, most] = [warp(Math.min(...values)), warp(Math.max(...values))];
+  const [least, most] = [Math.min, Math.max].map((pick) => warp(values.reduce((a, b) => pick(a, b), values[0] ?? 1)));
   const pad = (most - least) * 0.03 || 0.1;
   const share = (value) => (warp(value) - least + pad) / (most - least + 2 * pad);
   const decades = Array.from({ length: 25 }, (_, power) => 10 ** (power - 12));
@@ -20,22 +31,24 @@ function scaleOf(values, isLog) {
     : [5, 10, 20, 100].map((parts) => Array.from({ length: parts + 1 }, (_, part) => part / parts));
   const inside = choices.map((ticks) => ticks.filter((tick) => share(tick) >= 0 && share(tick) <= 1));
   const ticks = inside.find((some) => some.length >= 4) ?? inside.at(-1);
-  return { share, ticks: ticks.length ? ticks : [values[0]] };
+  return { share, ticks: ticks.length ? ticks : values.slice(0, 1) };
 }
 
 const tickText = (value) => Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 12 });
 
-/** Rules by support and confidence, coloured by lift. It follows the search, and a click selects a rule. */
-class RulePlot {
-  constructor(layout, table, onPick) {
-    const column = (name) => table.columns.find((one) => one.name === name);
-    this.measures = layout.plot.map(column);
-    [this.x, this.y, this.colour] = this.measures.map((one) => scaleOf(one.values, one.name !== "confidence"));
-    Object.assign(this, { layout, table, rows: [] });
-    this.canvas = element("canvas", { role: "img", ariaLabel: "Rules by support, confidence and lift" });
+/** Rows by a measure on a log scale and a share, coloured by a third. It follows the search, and a click selects a row. */
+export class ScatterPlot {
+  constructor(table, measures, onPick) {
+    Object.assign(this, { table, measures, rows: [] });
+    [this.x, this.y, this.colour] = measures.map((one, place) => scaleOf(one.values, place !== 1));
+    this.canvas = element("canvas", {
+      role: "img",
+      ariaLabel: `Rows by ${measures.map(({ name }) => name).join(", ")}`,
+    });
     this.ring = element("div", { className: "ring", hidden: true });
     this.tip = element("div", { className: "tip", role: "tooltip", hidden: true });
-    this.node = element("figure", { className: "plot" }, this.canvas, this.ring, this.tip);
+    const save = tool("download", "Save plot", () => saveCanvas(this.canvas, "plot"));
+    this.node = element("figure", { className: "plot" }, this.canvas, this.ring, this.tip, box("corner", save));
     this.canvas.onmousemove = (event) => this.hover(this.near(event));
     this.canvas.onmouseleave = () => this.hover([]);
     // Rules often share a spot. Each further click moves on to the next of them.
@@ -48,7 +61,7 @@ class RulePlot {
 
   show(rows) {
     const lift = this.measures[2].values;
-    this.rows = rows.toSorted((a, b) => lift[a] - lift[b] || b - a); // the strongest are drawn last, on top
+    this.rows = rows.slice(0, MOST_POINTS).sort((a, b) => lift[a] - lift[b] || b - a); // the strongest are drawn last, on top
     this.draw();
   }
 
@@ -77,7 +90,7 @@ class RulePlot {
     if (this.tip.hidden) return;
     const values = this.measures.map((column) => `${column.name} ${cellText(column, row)}`).join(", ");
     const more = others.length ? `${counted(others.length, "more rule")} here: click to step through them` : "";
-    this.tip.replaceChildren(element("b", {}, rowName(this.layout, this.table, row)), element("span", {}, values), more);
+    fill(this.tip, element("b", {}, rowName(this.table, row)), element("span", {}, values), more);
     const [x, y] = this.place(row);
     const left = x + 14 + this.tip.offsetWidth < this.canvas.clientWidth ? x + 14 : x - 14 - this.tip.offsetWidth;
     const top = Math.min(y + 10, this.canvas.clientHeight - this.tip.offsetHeight - 4);
@@ -87,13 +100,12 @@ class RulePlot {
   draw() {
     const { clientWidth: width, clientHeight: height } = this.canvas;
     if (!width) return;
-    Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     this.box = { ...MARGIN, width: width - MARGIN.left - MARGIN.right, height: height - MARGIN.top - MARGIN.bottom };
-    const pen = this.canvas.getContext("2d");
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    const style = getComputedStyle(this.canvas);
-    Object.assign(pen, { font: `12px ${style.fontFamily}`, fillStyle: style.color, textBaseline: "middle" });
-    pen.strokeStyle = style.getPropertyValue("--line");
+    const pen = Object.assign(penOf(this.canvas), {
+      font: `12px ${FONT}`,
+      fillStyle: "#5b6675",
+      strokeStyle: "#e6e9ee",
+    });
     this.drawAxes(pen);
     this.drawLegend(pen);
     pen.globalAlpha = 0.8;
@@ -118,22 +130,22 @@ class RulePlot {
       pen.strokeRect(Math.round(this.left(tick)) + 0.5, top, 0, height);
       pen.fillText(tickText(tick), this.left(tick), top + height + 13);
     }
-    pen.fillText("support (log scale)", left + width / 2, top + height + 31);
+    pen.fillText(`${this.measures[0].name} (log scale)`, left + width / 2, top + height + 31);
     pen.save();
     pen.rotate(-Math.PI / 2);
-    pen.fillText("confidence", -top - height / 2, 15);
+    pen.fillText(this.measures[1].name, -top - height / 2, 15);
     pen.restore();
   }
 
   drawLegend(pen) {
     const [left, top, height] = [this.box.left + this.box.width + 24, this.box.top + 20, this.box.height - 20];
     pen.textAlign = "left";
-    pen.fillText("lift", left, top - 14);
+    pen.fillText(this.measures[2].name, left, top - 14);
     for (const tick of this.colour.ticks) {
       pen.fillText(tickText(tick), left + 17, top + (1 - this.colour.share(tick)) * height);
     }
     pen.fillStyle = pen.createLinearGradient(0, top + height, 0, top);
-    RAMP.forEach((colour, step) => pen.fillStyle.addColorStop(step / (RAMP.length - 1), `rgb(${colour})`));
+    for (const [step, colour] of RAMP.entries()) pen.fillStyle.addColorStop(step / (RAMP.length - 1), `rgb(${colour})`);
     pen.fillRect(left, top, 11, height);
   }
 }

@@ -1,124 +1,231 @@
-const BATCH = 100; // rows that are drawn at a time
+import { cellContent, cellText, isNumeric, PASSAGE } from "./cells.js";
+import { box, button, element, fill, isPhone } from "./dom.js";
+import { counted, spaced } from "./wording.js";
 
-/** A table that sorts, and draws more rows as the reader scrolls. `review` adds a column of decisions. */
-class Table {
-  constructor(data, review, onSelect) {
-    Object.assign(this, { review, onSelect, order: null, selected: null, drawn: new Map() });
-    this.head = element("tr");
-    this.body = element("tbody");
-    const noMatch = data.shown < data.total ? `None of the ${whole.format(data.shown)} rows in this report matches.` : "No row matches.";
-    this.empty = element("p", { className: "empty" }, data.total ? noMatch : "Nothing was found with these settings.");
-    const end = element("div", { className: "end" });
-    this.node = element("div", { className: "rows", tabIndex: 0, role: "region", ariaLabel: "Rows" });
-    this.node.append(element("table", {}, element("thead", {}, this.head), this.body), this.empty, end);
-    const watch = { root: this.node, rootMargin: "600px" };
-    new IntersectionObserver((seen) => seen.at(-1).isIntersecting && this.drawUpTo(this.drawn.size), watch).observe(end);
+const DRAWN_WHOLE = 300; // a longer table draws only the rows near the screen
+const MARGIN_ROWS = 40;
+export const PRINTED_ROWS = 10_000;
+const DECISION_WIDTH = 92;
+
+/** The pixels that suit most of a column's first values. They are fixed, so that columns stay still while scrolling. */
+function widthOf(column) {
+  if (column.kind === "series") return 132;
+  if (column.name === "relation") return 132;
+  const lengths = column.values.slice(0, 400).map((_, row) => cellText(column, row).length);
+  const usual = lengths.sort((a, b) => a - b)[Math.floor((lengths.length - 1) * (isNumeric(column) ? 1 : 0.93))] ?? 0;
+  const heading = Math.max(
+    ...spaced(column.name)
+      .split(" ")
+      .map((word) => word.length),
+  );
+  return Math.round(Math.min(270, 26 + Math.max(8 * usual, 7.2 * heading + 8)));
+}
+
+/** Rows of equal height, of which one is selected. `review` adds a column of decisions. */
+export class Table {
+  rows = [];
+  drawn = new Map();
+  selected = null;
+
+  constructor(data, review, { onSelect, onSort }) {
+    Object.assign(this, { data, review, onSelect, onSort });
+    [this.widths, this.head, this.body] = ["colgroup", "tr", "tbody"].map((tag) => element(tag));
+    this.grid = element("table", {}, this.widths, element("thead", {}, this.head), this.body);
+    this.grid.style.setProperty("--joint", JSON.stringify(data.joint.trim()));
+    this.empty = box("empty");
+    this.sheet = box("sheet", this.grid);
+    this.node = element(
+      "div",
+      { className: "rows", tabIndex: 0, role: "region", ariaLabel: "Rows" },
+      this.sheet,
+      this.empty,
+    );
+    this.node.onscroll = () => this.draw();
+    this.body.onmousedown = (event) => {
+      if (!event.target.closest("button")) return;
+      event.preventDefault();
+      this.node.focus({ preventScroll: true });
+    };
+    new ResizeObserver(() => this.node.isConnected && this.resize()).observe(this.node);
   }
 
-  setColumns(columns) {
+  /** With `mustFit`, the last columns give way on a narrow screen, but never those that name the row. */
+  setColumns(columns, mustFit) {
+    Object.assign(this, { wanted: columns, mustFit, width: undefined });
+    this.resize();
+  }
+
+  isEssential = (column) => [...this.data.subject, ...PASSAGE, "relation"].includes(column.name);
+
+  resize() {
+    if (this.width === this.node.clientWidth || this.isWhole) return this.draw();
+    this.width = this.node.clientWidth;
+    for (const column of this.wanted) column.width ??= widthOf(column);
+    const fixed = 24 + (this.review ? DECISION_WIDTH : 0);
+    const total = (columns) => columns.reduce((sum, column) => sum + column.width, 0);
+    const columns = [...this.wanted];
+    const isTooWide = () =>
+      isPhone()
+        ? columns.filter((one) => !this.isEssential(one)).length > 2
+        : fixed + 0.88 * total(columns) > this.width;
+    while (this.mustFit && isTooWide() && !columns.every(this.isEssential)) {
+      columns.splice(
+        columns.findLastIndex((column) => !this.isEssential(column)),
+        1,
+      );
+    }
+    const stretchy = columns.filter(
+      (column) => !isNumeric(column) && !["pos", "relation", "match"].includes(column.name),
+    );
+    const spare = this.width - fixed - total(columns);
+    const gain = (column) =>
+      stretchy.includes(column) && (this.mustFit || spare > 0) ? (spare * column.width) / total(stretchy) : 0;
+    const widths = [
+      ...(this.review ? [DECISION_WIDTH] : []),
+      ...columns.map((column) => Math.max(48, column.width + gain(column))),
+    ];
+    widths[0] += 12;
+    widths[widths.length - 1] += 12;
+    const sum = widths.reduce((a, b) => a + b);
+    fill(
+      this.widths,
+      widths.map((width) => Object.assign(element("col"), { width: `${(100 * width) / sum}%` })),
+    );
+    this.grid.style.minWidth = this.mustFit ? "" : `${sum}px`;
+    this.grid.className = this.mustFit ? `fitted${this.review ? " reviewed" : ""}` : "";
     this.columns = columns;
-    this.headers = columns.map((column) => this.header(column));
-    const decision = this.review ? [element("th", { scope: "col", className: "decision" }, "decision")] : [];
-    this.head.replaceChildren(...decision, ...this.headers);
-    if (!columns.includes(this.order?.column)) this.order = null;
-  }
-
-  header(column) {
-    const sort = button(spaced(column.name), () => this.sortBy(column), { title: MEANINGS.get(column.name) ?? "" });
-    return element("th", { scope: "col", className: this.classOf(column) }, sort);
+    this.rowHeight = Number.parseFloat(getComputedStyle(this.grid).getPropertyValue("--row"));
+    this.drawHead();
+    this.drawn.clear();
+    this.draw(true);
   }
 
   classOf(column) {
-    return `${column.kind}${[...PASSAGE, "score"].includes(column.name) ? ` ${column.name}` : ""}`;
+    const role = this.data.subject.includes(column.name) && "subject";
+    return [column.kind, role, [...PASSAGE, "score", "relation"].includes(column.name) && column.name]
+      .filter(Boolean)
+      .join(" ");
   }
 
-  /** The first click puts the largest numbers or the first letters on top, the second reverses, the third undoes. */
-  sortBy(column) {
-    const first = isNumeric(column) ? -1 : 1;
-    if (this.order?.column !== column) this.order = { column, sign: first };
-    else this.order = this.order.sign === first ? { column, sign: -first } : null;
-    this.show(this.matching);
+  drawHead() {
+    const header = (column) => {
+      const sort = button(spaced(column.name), () => this.onSort(column), {
+        title: column.meaning,
+        ariaDescription: column.meaning,
+      });
+      const ariaSort = column !== this.order?.column ? null : this.order.sign > 0 ? "ascending" : "descending";
+      return element("th", { scope: "col", className: this.classOf(column), ariaSort }, sort);
+    };
+    const focused = [...this.head.children].findIndex((cell) => cell.contains(document.activeElement));
+    fill(
+      this.head,
+      this.review && element("th", { scope: "col", className: "decision" }, "decision"),
+      this.columns.map(header),
+    );
+    this.head.children[focused]?.firstChild.focus();
   }
 
-  show(rows) {
-    this.columns.forEach((one, place) => {
-      this.headers[place].ariaSort = one !== this.order?.column ? null : this.order.sign > 0 ? "ascending" : "descending";
-    });
-    this.matching = rows;
-    this.rows = this.order ? sortedRows(rows, this.order.column, this.order.sign) : rows;
-    this.drawn.clear();
-    this.body.replaceChildren();
+  /** Show other rows, or the same in another order, without scrolling. */
+  show(rows, order = this.order) {
+    Object.assign(this, { rows, order });
+    this.grid.ariaRowCount = rows.length + 1;
     this.empty.hidden = rows.length > 0;
-    this.node.scrollTop = 0;
-    this.select(this.rows[0] ?? null, false);
+    this.drawHead();
+    this.draw(true);
   }
 
-  drawUpTo(place) {
-    const rows = this.rows.slice(this.drawn.size, place + BATCH);
-    for (const row of rows) this.drawn.set(row, this.draw(row));
-    this.body.append(...rows.map((row) => this.drawn.get(row)));
+  /** The places of the first row on the screen, and of the one after the last. */
+  get visible() {
+    const { scrollTop, clientHeight } = this.node;
+    return [
+      Math.floor(scrollTop / this.rowHeight),
+      Math.ceil((scrollTop + clientHeight - this.head.offsetHeight) / this.rowHeight),
+    ];
   }
 
-  draw(row) {
-    const cells = this.columns.map((column) => {
-      const content = element("div", {}, cellContent(column, row));
-      return element("td", { className: this.classOf(column) }, content);
-    });
-    const line = element("tr", { onclick: () => this.select(row, false) });
-    if (this.review) line.append(element("td", { className: "decision" }, this.review.subjects[row] && this.choices(row)));
-    line.append(...cells);
+  draw(anyway = false) {
+    if (!this.columns) return;
+    const { length } = this.rows;
+    const [top, bottom] = this.visible.map((place) => Math.min(place, length));
+    if (!anyway && this.range[0] <= top && bottom <= this.range[1]) return;
+    const near = [Math.max(0, top - MARGIN_ROWS), Math.min(length, bottom + MARGIN_ROWS)];
+    this.range = this.isWhole || length <= DRAWN_WHOLE ? [0, Math.min(length, PRINTED_ROWS)] : near;
+    const [first, end] = this.range;
+    this.sheet.style.padding = this.isWhole ? "" : `${first * this.rowHeight}px 0 ${(length - end) * this.rowHeight}px`;
+    this.drawn = new Map(this.rows.slice(first, end).map((row) => [row, this.drawn.get(row) ?? this.line(row)]));
+    const lines = [...this.drawn.values()];
+    for (const [place, line] of lines.entries()) line.ariaRowIndex = first + place + 2;
+    // Lines that keep their place are left alone: moving one would swallow a click that has begun on it.
+    const kept = lines.findIndex((line, place) => line !== this.body.children[place]);
+    for (const line of [...this.body.children].slice(kept < 0 ? lines.length : kept)) line.remove();
+    this.body.append(...lines.slice(this.body.children.length));
+  }
+
+  /** Paper cannot scroll, so every row is drawn for it. */
+  print(isPrinting) {
+    this.isWhole = isPrinting;
+    this.draw(true);
+    this.grid.deleteCaption();
+    const left = this.rows.length - PRINTED_ROWS;
+    if (isPrinting && left > 0)
+      fill(this.grid.createCaption(), `The last ${counted(left, "row")} are not printed. Download them instead.`);
+    if (!isPrinting) this.reveal();
+  }
+
+  line(row) {
+    const cells = this.columns.map((column) =>
+      element("td", { className: this.classOf(column) }, box("", cellContent(column, row))),
+    );
+    for (const [place, column] of this.columns.entries())
+      if (isNumeric(column)) cells[place].dataset.name = spaced(column.name);
+    const line = element("tr", { ariaCurrent: row === this.selected ? "true" : null });
+    line.addEventListener("click", () => this.select(row, false), { capture: true });
+    fill(line, this.review && element("td", { className: "decision" }), cells);
     this.mark(line, row);
     return line;
   }
 
-  choices(row) {
-    const choice = (decision, sign) => {
-      const toggle = () => this.review.decide(row, this.review.decisionOf(row) === decision ? "" : decision);
-      const name = capitalized(decision);
-      return button(sign, toggle, { className: decision, ariaLabel: name, title: `${name} (${name[0]})`, tabIndex: -1 });
-    };
-    return [choice("accept", "✓"), choice("reject", "✕")];
-  }
-
   mark(line, row) {
     if (!this.review) return;
-    line.dataset.decision = this.review.decisionOf(row);
-    for (const one of line.querySelectorAll("button")) one.ariaPressed = one.className === line.dataset.decision;
+    const [decision, relation] = [this.review.state(row), this.review.relationOf(row) ?? ""];
+    if (line.dataset.decision === decision && line.dataset.as === relation) return;
+    Object.assign(line.dataset, { decision, as: relation });
+    fill(line.firstChild, this.review.buttons(row));
+    for (const cell of line.querySelectorAll("td.relation > div")) fill(cell, this.review.relationButton(row));
   }
 
   /** Show the decisions as they stand. Rows stay where they are, so that a slip can be put right. */
   refresh() {
-    for (const [row, line] of this.drawn) {
-      if (line.dataset.decision !== this.review?.decisionOf(row)) this.mark(line, row);
-    }
+    for (const [row, line] of this.drawn) this.mark(line, row);
   }
 
   select(row, scroll = true) {
     this.drawn.get(this.selected)?.removeAttribute("aria-current");
     this.selected = row;
-    if (row !== null) {
-      if (!this.drawn.has(row)) this.drawUpTo(this.rows.indexOf(row));
-      const line = this.drawn.get(row);
-      line.ariaCurrent = "true";
-      if (scroll) this.reveal(line);
-    }
+    this.drawn.get(row)?.setAttribute("aria-current", "true");
+    if (scroll) this.reveal();
     this.onSelect(row);
   }
 
-  reveal(line) {
-    const { scrollLeft } = this.node;
-    line.scrollIntoView({ block: "nearest" });
-    this.node.scrollLeft = scrollLeft;
+  /** Scroll the selected row into view, with a row or two to spare on either side. */
+  reveal() {
+    const top = this.rows.indexOf(this.selected) * this.rowHeight;
+    const room = this.node.clientHeight - this.head.offsetHeight - this.rowHeight;
+    const spare = Math.max(0, Math.min(2 * this.rowHeight, room / 2));
+    const nearest = Math.min(top - spare, Math.max(this.node.scrollTop, top - room + spare));
+    this.node.scrollTop = Math.abs(nearest - this.node.scrollTop) > room ? top - room / 3 : nearest;
+    this.draw();
+  }
+
+  isInView(row) {
+    const line = this.drawn.get(row)?.getBoundingClientRect();
+    if (!line?.height) return false;
+    const [frame, middle] = [this.node.getBoundingClientRect(), line.top + line.height / 2];
+    return middle > Math.max(0, frame.top + this.head.offsetHeight) && middle < Math.min(innerHeight, frame.bottom);
   }
 
   move(steps) {
     const place = Math.max(0, Math.min(this.rows.length - 1, this.rows.indexOf(this.selected) + steps));
     this.select(this.rows[place] ?? null);
-  }
-
-  /** Go to the first row, from this place on, that still needs a decision. */
-  seekUndecided(place) {
-    const row = this.rows.slice(place).find((one) => this.review.decisionOf(one) === "");
-    if (row !== undefined) this.select(row);
   }
 }

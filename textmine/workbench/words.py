@@ -1,0 +1,52 @@
+"""Looking words up, and reading the text around them."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textmine.corpus.corpus import Corpus
+from textmine.corpus.selection import Selection, suggest_word
+from textmine.errors import InputError
+from textmine.options.corpus import SelectionOptions
+from textmine.runtime.progress import track
+from textmine.search.concordance import find_lines, text_around
+from textmine.search.word_profile import WordProfiles
+
+_COMMONEST = 24
+
+
+class Words:
+    def __init__(self, corpus: Corpus) -> None:
+        self._selection = selection = Selection(corpus, SelectionOptions.parse({}))
+        self._profiles = WordProfiles(selection)
+        commonest = np.argsort(-selection.item_counts, kind="stable")[:_COMMONEST]
+        self.commonest = selection.words.text.take(commonest[selection.item_counts[commonest] > 0]).to_pylist()
+        # The first lookups build the tables that make all later ones quick.
+        for word in track(
+            self.commonest[:1] + [" ".join(self.commonest[:2])] * bool(self.commonest), "Preparing lookups"
+        ):
+            self.profile(word)
+            self.concordance(word, "left", 0, 1)
+        with suppress(InputError):
+            self.document(0, 0, 0)
+
+    def profile(self, word: str) -> dict[str, Any]:
+        profile, selection = self._profiles.of(word), self._selection
+        advice = "" if profile.occurrences else suggest_word(word, selection.words.text, selection.item_counts)
+        parts = profile._asdict().items()
+        plain = {name: part.to_dict("records") if isinstance(part, pd.DataFrame) else part for name, part in parts}
+        return plain | {"advice": advice}
+
+    def concordance(self, word: str, sort: str, offset: int, limit: int) -> dict[str, Any]:
+        total, lines = find_lines(self._selection, [word], every_match=True, sort=sort, offset=offset, limit=limit)
+        return {"total": total, "lines": lines.to_dict("records")}
+
+    def document(self, sentence: int, before: int, after: int) -> dict[str, Any]:
+        corpus = self._selection.source
+        if sentence >= corpus.n_sentences:
+            raise InputError(f"There is no sentence {sentence:,}: the corpus has {corpus.n_sentences:,}.")
+        [excerpt] = text_around(corpus, [sentence], before, after)
+        sentences = [dict(zip(("sentence", "paragraph", "text"), one, strict=True)) for one in excerpt.sentences]
+        return excerpt._asdict() | {"sentences": sentences}
