@@ -51,7 +51,7 @@ class CandidateFinder:
         pattern = parse_pattern(annotation.traits.term_pattern if pos_pattern is None else pos_pattern)
         if guessed is not None:
             usable = ((tags >= 0) | (guessed == TAG["ADP"])) & ~selection.vocabulary.concept
-            tags = np.where(usable, guessed, tags)
+            tags, pattern = np.where(usable, guessed, tags), parse_pattern("VERB, " + annotation.traits.term_pattern)
         elif not annotation.tagged:
             pattern = parse_pattern("none")
         if is_selective and (context := annotation.traits.term_context):

@@ -27,7 +27,7 @@ def guessed_tags(selection: Selection) -> np.ndarray | None:
     language, classes = annotation.traits, annotation.traits.word_classes
     if not can_guess_tags(annotation) or classes is None or (lemmas := lemmas_for(language.code)) is None:
         return None
-    is_content = ~vocabulary.stop & matches(vocabulary.form, r"\pL")
+    is_content = ~vocabulary.stop & matches(vocabulary.form, r"\pL\pL|\p{Lu}")
     roles = np.select(
         [
             is_among(vocabulary.lower, listed)

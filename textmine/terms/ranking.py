@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import is_among, matches
+from textmine.corpus.arrays import is_among, mask_of, matches
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.encoder.model import Encoder
@@ -47,6 +47,7 @@ WEIGHTS = {
 }
 
 _SHORT_TEXT_WORDS = 50_000
+_SHORTEST_PART, _LONGEST_PART = 4, 20  # letters before the head of a closed compound
 _NAME_DISCOUNT = 0.75
 _TERMS_PER_NAME = 2
 _ENCODED = 2500  # only so many of the best candidates are encoded, which is where most of the time goes
@@ -107,6 +108,7 @@ def _usage(table: TermTable) -> dict[str, np.ndarray]:
     """How often a term occurs, and beside what. One occurrence is weak evidence, so shares are smoothed."""
     spellings, count, nesting = table.spellings, table.count, table.nesting
     is_phrase = table.lengths > 1
+    is_compound = is_phrase | _closed_compounds(table)
     nested = (count - table.total(spellings.alone) + 0.5) / (count + 1)
     in_one_longer = np.zeros(len(table))
     # Any phrase may stand once beside "of", but "mass destruction" always does.
@@ -122,8 +124,8 @@ def _usage(table: TermTable) -> dict[str, np.ndarray]:
     shortness = np.log10(np.clip(_SHORT_TEXT_WORDS / word_count(table.selection), 1, 10))
     outer_words = word_counts[table.types[:, 0]] + word_counts[table.types[np.arange(len(table)), table.lengths - 1]]
     return {
-        "word_frequency": frequency * ~is_phrase,
-        "phrase_frequency": frequency * is_phrase,
+        "word_frequency": frequency * ~is_compound,
+        "phrase_frequency": frequency * is_compound,
         "repeated": shortness * np.minimum(frequency / np.log10(2), 1) * is_phrase,
         "cohesion": np.log10(np.minimum(2 * count / outer_words, 1)) * is_phrase,
         "clustered": np.log10(count / table.total(spellings.documents)),
@@ -135,6 +137,19 @@ def _usage(table: TermTable) -> dict[str, np.ndarray]:
         "aside": (np.maximum(table.total(spellings.bracketed) - 2, 0) / count) ** 2,
         **{name: table.total(getattr(spellings, name)) / (count + 1) for name in ("governing", "numbered", "listed")},
     }
+
+
+def _closed_compounds(table: TermTable) -> np.ndarray:
+    """The words that end in a noun of the corpus. Staatssteun is as much a term as the phrase "state aid"."""
+    selection, found = table.selection, np.zeros(len(table), bool)
+    if selection.corpus.annotation.traits.closed_compounds:
+        is_noun = table.finder.tags == TAG["NOUN"]
+        bases = selection.folding.bases
+        nouns, words = bases.filter(is_noun & matches(bases, r"^\pL{4}")), bases.take(table.types[:, 0])
+        for start in range(_SHORTEST_PART, _LONGEST_PART):
+            found |= mask_of(pc.is_in(pc.utf8_slice_codeunits(words, start), nouns))
+        found &= is_noun[table.types[:, 0]]
+    return found
 
 
 def _make_up(table: TermTable) -> dict[str, np.ndarray]:
@@ -153,8 +168,9 @@ def _make_up(table: TermTable) -> dict[str, np.ndarray]:
     by_spelling = {
         "headline": capitals & (table.spellings.lengths > 1),
         "no_noun": ~names & ~nouns,
-        "adjectives": adjectives * (names | nouns),
-        "linked": _has_link(tags) / (1 + np.log10(table.count))[table.spellings.term],
+        # Where the head comes first, adjectives and links do the work of English compounds: énergie solaire.
+        "adjectives": adjectives * (names | nouns) * (not language.head_first),
+        "linked": _has_link(tags) / (1 + np.log10(table.count))[table.spellings.term] / (1 + language.head_first),
         "name": is_name & ~is_symbol,
         "passing_name": (is_name & ~is_symbol) / (table.count + 1)[table.spellings.term],
         "symbol": is_name & is_symbol,
