@@ -110,3 +110,10 @@ def test_french_terms_are_noun_phrases_without_a_model():
 
 def test_quoted_english_brings_no_function_words():
     assert "the" not in items(load(FRENCH[:-1] + ", selon the Times."))[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "typed"), [(FRENCH + " Le chef de l'état parle.", "chef de l'état"), ("We can't go.", "can't")]
+)
+def test_a_typed_word_with_a_clitic_is_found(text, typed):
+    assert len(tm.concordance(load(text), for_=[typed])) == 1

@@ -24,10 +24,23 @@ def split_phrases(phrases: Iterable[str], vocabulary: Vocabulary, *, lower: bool
     typed = {piece for words in pieces.values() for piece in words if not piece.isalpha()}
     whole = vocabulary.types_of(piece.lower() for piece in typed)
     tokens = {piece: _TOKEN.findall(piece) for piece in typed if not len(whole[piece.lower()])}
+    cuts = {token: _cuts(token) for some in tokens.values() for token in some if "'" in token[1:]}
+    present = vocabulary.types_of(half.lower() for ways in cuts.values() for way in ways for half in way)
+    cut = {
+        token: next((way for way in ways if all(len(present[half.lower()]) for half in way)), (token,))
+        for token, ways in cuts.items()
+    }
+    tokens = {piece: [half for token in some for half in cut.get(token, (token,))] for piece, some in tokens.items()}
     return {
         phrase: tuple(token for piece in words for token in tokens.get(piece, [piece]))
         for phrase, words in pieces.items()
     }
+
+
+def _cuts(word: str) -> list[tuple[str, ...]]:
+    """The ways in which a word with an apostrophe may be tokens: O'Neil, l' état, we 're, ca n't."""
+    place = word.index("'")
+    return [(word,), *((word[:at], word[at:]) for at in (place + 1, place, place - 1))]
 
 
 def phrases_of(vocabulary: Vocabulary, phrases: Sequence[Sequence[str]], *, lemmas: bool = True) -> list[Phrase]:
