@@ -13,6 +13,7 @@ _QUOTED = re.compile(r'"((?:\\.|[^"\\])*)"(.*)')
 _BEFORE_COMMENT = re.compile(r"(?:\\.|[^!\\])*")
 _MODIFIERS = re.compile(r"\s\{[^{}]*=[^{}]*\}\s*$")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
+_IN_QUOTES, _IN_VALUE = r'[\\"]', r"[\\!{]"  # what must be escaped; strict parsers allow no more
 _RELATED = "skos:related"
 
 
@@ -94,9 +95,9 @@ def obo_text(original: Path, additions: list[Concept], by_id: dict[str, Concept]
     ends = {concept.id: end for concept, end in _terms(source, lines)}
     for concept in additions:
         new = [
-            f"name: {_escaped(label.text)}"
+            f"name: {_escaped(label.text, _IN_VALUE)}"
             if label.kind == "preferred"
-            else f'synonym: "{_escaped(label.text)}" EXACT []'
+            else f'synonym: "{_escaped(label.text, _IN_QUOTES)}" EXACT []'
             for label in concept.labels
         ]
         new += [f"is_a: {parent} ! {by_id[parent].name(language)}" for parent in concept.broader]
@@ -108,5 +109,5 @@ def obo_text(original: Path, additions: list[Concept], by_id: dict[str, Concept]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r'[\\"!{]', r"\\\g<0>", " ".join(text.split()))
+def _escaped(text: str, special: str) -> str:
+    return re.sub(special, r"\\\g<0>", " ".join(text.split()))
