@@ -154,3 +154,12 @@ def test_a_narrower_row_does_not_merge_two_groups(tmp_path, suffix):
     written = tm.export_synonyms(accepted, tmp_path / f"a{suffix}")
     assert groups_in(tmp_path / f"a{suffix}") == [["grain"], ["keep", "maintain"], ["keep", "stay"], ["wheat"]]
     assert written.attrs["summary"]["not_in_this_format"] == {"opposite": 1}
+
+
+def test_german_terms_are_not_tagged_as_english_in_silence(tmp_path, caplog):
+    listed = "Steuer:Abgabe Gesetz:Vorschrift Haushalt:Ausgaben Behörde:Verwaltung Gebühr:Entgelt Zuschuss:Förderung"
+    pairs = pairs_of(*(pair.split(":") for pair in listed.split()))
+    tm.export_synonyms(pairs, tmp_path / "a.ttl", min_score=0)
+    assert "give language de" in caplog.text
+    tm.export_synonyms(pairs.assign(term_example="Die Steuer wird nicht erhöht."), tmp_path / "a.ttl", min_score=0)
+    assert '"Abgabe"@de' in (tmp_path / "a.ttl").read_text("utf-8")

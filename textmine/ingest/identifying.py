@@ -98,6 +98,11 @@ class LanguageSorter:
             )
 
 
+def likely_language(text: str) -> str | None:
+    """None if the text is too short to tell, or doubtful."""
+    return next(_guesses([_sample(text)])).language
+
+
 def _is_known(code: str) -> bool:
     return code in spacy_lists() or code in _identifier().labels
 

@@ -45,6 +45,8 @@ class ExportOptions(WritingOptions):
         None, description="solr also serves Elasticsearch; tbx2 is TBX version 2. Default: by the output's extension."
     )
     terminology: Path | None = Field(None, description="Write this terminology, with the chosen rows added to it.")
-    language: str = Field(
-        "en", pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$", description="Language tag of the words, such as de."
+    language: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*$",
+        description="Language tag of the words, such as de. Default: that of a result's example sentences, or else en.",
     )

@@ -13,6 +13,8 @@ from textmine.formats.tables.results import read_table
 from textmine.formats.terminologies.concepts import Concept, merged
 from textmine.formats.terminologies.files import Terminology, output_format, read_terminology, write_terminology
 from textmine.formats.terminologies.solr import has_words
+from textmine.ingest.identifying import likely_language
+from textmine.languages import UNSTATED
 from textmine.options.base import takes
 from textmine.options.export import ENRICH_RELATIONS, EQUIVALENTS, ExportOptions, WritingOptions
 from textmine.options.synonyms import RELATIONS
@@ -33,6 +35,7 @@ from textmine.runtime.progress import log, summarize
 from textmine.terminology.additions import HIERARCHY, additions_to, concepts_named_in, grouped_concepts
 
 _LINK_COLUMNS = ["term", "synonym", "pos", "relation", "score", "concept_id"]
+_EXAMPLES = 200  # rows by whose sentences the language is told
 _LABELS = (*EQUIVALENTS, "new")
 _WRITTEN = (*_LABELS, *HIERARCHY, "related")
 
@@ -43,13 +46,14 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
 
     `pairs` is a result of synonyms, enrich or terms, as a DataFrame or a file, or a decisions file alone.
     """
-    path, language = None if isinstance(pairs, pd.DataFrame) else Path(pairs), options.language
+    path = None if isinstance(pairs, pd.DataFrame) else Path(pairs)
     refuse_to_overwrite(output, chain([path] if path else [], files_named_in(options)))
+    frame = pairs if isinstance(pairs, pd.DataFrame) else read_table(pairs, expected=RESULT_COLUMNS)
+    language = options.language or _language_of(frame) or UNSTATED.code
     original = read_terminology(options.terminology, language) if options.terminology else Terminology([])
     format = output_format(output, original, options.to)
-    frame = pairs if isinstance(pairs, pd.DataFrame) else read_table(pairs, expected=RESULT_COLUMNS)
-    chosen = _chosen(frame, Source.of(path or "the DataFrame"), options)
-    _check_language(chosen, original, language)
+    chosen = _chosen(frame, Source.of(path or "the DataFrame"), options, language)
+    _check_language(chosen, original, language, is_stated=bool(options.language) or format == "solr")
     additions, links = _write(original, chosen, output, format, language, options, "candidate" in frame)
     unwritable = chosen["relation"][~chosen["relation"].isin(_relations_in(format))]
     return summarize(
@@ -57,6 +61,7 @@ def export_synonyms(pairs: pd.DataFrame | str | Path, output: Path, options: Exp
         hint=f"No row was accepted, or none that means the same reaches {option('min_score')}."
         + (" Rows that add nothing to the terminology do not count." if options.terminology else ""),
         to=format,
+        language=language,
         concepts=len({concept.id for concept in (*original.concepts, *additions)}),
         new_or_changed=len(additions) if options.terminology else None,
         not_in_this_format=unwritable.value_counts(sort=False).to_dict() or None,
@@ -114,8 +119,23 @@ def _write(
     return additions, written
 
 
-def _check_language(links: pd.DataFrame, original: Terminology, language: str) -> None:
-    """A result does not say what language it is in, and German terms must not go into the English column."""
+def _language_of(frame: pd.DataFrame) -> str | None:
+    """A result does not state its language, but its example sentences show it."""
+    examples = text_columns(frame[:_EXAMPLES], [name for name in frame if "example" in str(name)])
+    return likely_language(" ".join(examples.to_numpy().ravel()))
+
+
+def _check_language(links: pd.DataFrame, original: Terminology, language: str, is_stated: bool) -> None:
+    """German terms must not go into the English column. Bare terms are too weak a sign to choose a language by."""
+    if not is_stated and not original.format:
+        likely = likely_language(" ".join([*links["term"], *links["synonym"]]))
+        if likely not in (None, language):
+            log.warning(
+                f"The terms are tagged as '%s'. If they are '%s', give {option('language')} %s.",
+                language,
+                likely,
+                likely,
+            )
     named = set(links["term"])
     labels = [label for concept in original.concepts for label in concept.labels if label.text in named]
     ours = sum(label.is_in(language) for label in labels)
@@ -127,8 +147,8 @@ def _check_language(links: pd.DataFrame, original: Terminology, language: str) -
             )
 
 
-def _chosen(frame: pd.DataFrame, source: Source, options: ExportOptions) -> pd.DataFrame:
-    is_enrichment, language = {"concept", "candidate"} <= set(frame), options.language
+def _chosen(frame: pd.DataFrame, source: Source, options: ExportOptions, language: str) -> pd.DataFrame:
+    is_enrichment = {"concept", "candidate"} <= set(frame)
     if not is_enrichment and "term" not in frame:
         raise InputError(
             f"Cannot export {source.label}: it is no result of synonyms, enrich or terms, and no decisions file. "
