@@ -34,8 +34,7 @@ class Reader:
         return self.texts(f"tbody td:nth-child({self.texts('th').index(name) + 1})")
 
     def states(self):
-        found = self.page.locator("tbody tr").evaluate_all("rows => rows.map(row => row.dataset.decision)")
-        return [state.removesuffix("undecided") for state in found]
+        return self.page.locator("tbody tr").evaluate_all("rows => rows.map(row => row.dataset.decision)")
 
     @property
     def selected(self):

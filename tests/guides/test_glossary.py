@@ -5,8 +5,8 @@ from xml.sax.saxutils import escape
 import pandas as pd
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
+from tests.browsing import browser, read  # noqa: F401
 from tests.conftest import SAMPLE
-from tests.report.browsing import browser, read  # noqa: F401
 from textmine.formats.terminologies.files import read_terminology
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "guides" / "glossary.md").read_text("utf-8")

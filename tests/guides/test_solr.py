@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tests.report.browsing import browser, read  # noqa: F401
+from tests.browsing import browser, read  # noqa: F401
 
 GUIDE = Path(__file__).parents[2] / "docs" / "guides" / "solr.md"
 USES = {

@@ -30,8 +30,9 @@ def test_tables_are_searched_and_sorted_and_a_reload_keeps_the_view(report, read
     assert reader.column("score") == ["0.600", "0.800", "0.900", ""]
     reader.click("term count")
     assert (reader.column("term count"), "sm1" in reader.texts("th")) == (["1,000", "10", "9", "2"], False)
-    reader.click("Columns")
-    reader.page.get_by_label("Show all columns").check()
+    reader.page.get_by_label("All columns").check()
+    reader.click("Explain")
+    assert "frequent contexts" in reader.page.inner_text("dialog")
     reader.press("Escape", "/", *"GAIN", "Enter", "j")
     reader.page.reload()
     assert (reader.column("sm1"), reader.page.inner_text(".count")) == (["2", "1"], "2 of 4 rows")
@@ -58,7 +59,7 @@ def test_search_finds_whole_words_in_any_form_and_by_column(report, read):
         assert reader.column("count") == list(expected)
     reader.click("Search for lat* (1 row)")
     reader.search("tax")
-    reader.page.get_by_label("Column to search").select_option("consequent")
+    reader.page.get_by_label("Which column").select_option("consequent")
     assert reader.column("count") == ["2"]
 
 

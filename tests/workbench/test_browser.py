@@ -24,7 +24,7 @@ def test_a_review_from_raw_files_outlives_a_kill(server_process, news, read, tmp
         expected = [[*pairs[0], "accept", "synonym"], [*pairs[1], "reject", relation], [*pairs[2], "accept", "broader"]]
         assert saved(reader, file) == expected
         other.click(f"Undo {' '.join(pairs[1])}")
-        reader.page.wait_for_selector("tr:nth-child(2)[data-decision=undecided]")
+        reader.page.wait_for_selector("tr:nth-child(2)[data-decision='']")
         process.kill()
         process.wait()
         reader.press("j", "a")

@@ -1,5 +1,5 @@
 import { links } from "./address.js";
-import { cellValue, columnOf, isExample, isNumeric, PASSAGE, rowName, sortedRows } from "./cells.js";
+import { cellValue, columnOf, isExample, isNumeric, rowName, sortedRows } from "./cells.js";
 import { delimited, saveCsv } from "./csv.js";
 import { Details } from "./details.js";
 import {
@@ -38,8 +38,8 @@ export class Listing {
     Object.assign(this, { section, data, address, source });
     data.order ??= [...Array(data.shown).keys()];
     this.columns = data.columns.filter((column) => !isExample(column));
-    const isSearched = ({ name }) => [...data.subject, ...PASSAGE, "variants", "words"].includes(name);
-    this.searched = this.columns.filter((column) => isSearched(column) && !isNumeric(column));
+    const isSearched = ({ name, kind }) => data.main.includes(name) && ["text", "list"].includes(kind);
+    this.searched = this.columns.filter(isSearched);
     this.review = data.keys && new Review(data, decisions);
     this.details = new Details(source);
     this.table = new Table(data, this.review, {
@@ -87,8 +87,7 @@ export class Listing {
     this.count = element("span", { className: "count", role: "status" });
     const places = [["", "in any column"], ...this.searched.map(({ name }) => [name, `in ${spaced(name)}`])];
     const within =
-      this.searched.length > 1 &&
-      menu("Column to search", places, address.get("in"), (name) => this.change({ in: name }));
+      this.searched.length > 1 && menu("Which column", places, address.get("in"), (name) => this.change({ in: name }));
     const states = this.review && segmented("Show", STATES, address.get("show"), (show) => this.change({ show }));
     this.kinds = this.columns.filter((column) => MENUS.has(column.name) && column.kind === "text");
     return box(
@@ -121,7 +120,8 @@ export class Listing {
       this.review.relation && hint("C", "relation"),
     ];
     const tools = [
-      tool("info", "Columns", () => this.explainColumns()),
+      this.allColumns(),
+      tool("info", "Explain", () => this.explainColumns()),
       tool("copy", "Copy", () => copyText(delimited(this.sheet(), "\t"), counted(this.table.rows.length, "row"))),
       tool("download", "CSV", () =>
         saveCsv(`${this.data.title === "table" ? this.section.command : this.data.title}.csv`, this.sheet()),
@@ -139,16 +139,18 @@ export class Listing {
   }
 
   explainColumns() {
+    const meanings = this.data.columns.map(({ name, meaning }) => [spaced(name), meaning]);
+    showDialog("What the columns mean", definitions(meanings, "meanings"));
+  }
+
+  allColumns() {
     const onchange = ({ target }) => {
       this.address.set({ all: target.checked ? 1 : "" });
       this.showColumns();
+      this.table.node.focus();
     };
-    const all = element("input", { type: "checkbox", checked: Boolean(this.address.get("all")), onchange });
-    const meanings = definitions(
-      this.data.columns.map(({ name, meaning }) => [spaced(name), meaning]),
-      "meanings",
-    );
-    showDialog("Columns", element("label", { className: "check" }, all, "Show all columns in the table"), meanings);
+    const input = element("input", { type: "checkbox", checked: Boolean(this.address.get("all")), onchange });
+    return element("label", { className: "check" }, input, "All columns");
   }
 
   /** Every row that passes the filters, with all its columns, under a header. */

@@ -187,7 +187,10 @@ export class Table {
 
   mark(line, row) {
     if (!this.review) return;
-    const [decision, relation] = [this.review.state(row), this.review.relationOf(row) ?? ""];
+    const [decision, relation] = [
+      this.review.verdict(row)?.decision ?? (this.review.subject(row) ? "" : "none"),
+      this.review.relationOf(row) ?? "",
+    ];
     if (line.dataset.decision === decision && line.dataset.as === relation) return;
     Object.assign(line.dataset, { decision, as: relation });
     fill(line.firstChild, this.review.buttons(row));
