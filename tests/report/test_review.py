@@ -74,7 +74,7 @@ def test_the_page_reads_any_history_of_decisions_as_the_commands_do(report, read
         expected["decision"].tolist(),
         expected["relation"].tolist(),
     )
-    reader.press("Home", *(chance.choice("arusj") for _ in range(150)))
+    reader.press("Home", *(chance.choice("aruj") for _ in range(150)))
     reader.download(file)
     expected = with_decisions(frame, read_decisions(file))
     assert (reader.states(), reader.column("relation")) == (
@@ -94,6 +94,14 @@ def test_a_relation_can_be_changed_to_any_other_and_stays(report, read, tmp_path
         ["price", "cost", "NOUN", "accept", "synonym"],
     ]
     assert read(report(decisions=file)).column("relation")[:2] == ["broader", "synonym"]
+
+
+def test_a_list_of_synonyms_asks_about_synonymy_whatever_relation_it_guesses(report, read, pairs, tmp_path):
+    reader = read(report(pairs.assign(relation=["related", "narrower", "variant", "related"])))
+    reader.press("a", "r", "a")
+    assert reader.column("relation") == ["synonym", "narrower", "variant", "related"]
+    decided = [row[3:] for row in reader.download(tmp_path / "decisions.csv")[1:]]
+    assert decided == [["accept", "synonym"], ["reject", "synonym"], ["accept", "variant"]]
 
 
 def test_a_narrower_term_and_its_rejection_as_a_synonym_are_two_decisions(report, read, tmp_path):

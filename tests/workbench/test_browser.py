@@ -18,10 +18,13 @@ def test_a_review_from_raw_files_outlives_a_kill(server_process, news, read, tmp
         )
         reader.page.wait_for_selector(".details mark")
         pairs = list(map(list, zip(reader.column("term"), reader.column("synonym"), strict=True)))
-        relation = reader.column("relation")[1]
-        reader.press("s", "r")
+        reader.press("a", "r")
         reader.accept_as("broader")
-        expected = [[*pairs[0], "accept", "synonym"], [*pairs[1], "reject", relation], [*pairs[2], "accept", "broader"]]
+        expected = [
+            [*pairs[0], "accept", "synonym"],
+            [*pairs[1], "reject", "synonym"],
+            [*pairs[2], "accept", "broader"],
+        ]
         assert saved(reader, file) == expected
         other.click(f"Undo {' '.join(pairs[1])}")
         reader.page.wait_for_selector("tr:nth-child(2)[data-decision='']")

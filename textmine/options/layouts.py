@@ -35,7 +35,7 @@ _UNITS = {"count": "How many units of text (sentences, by default) hold all of i
 
 SYNONYMS = Layout(
     "Synonyms",
-    "Pairs of words and phrases that may mean the same. Accepting a row accepts the relation that it shows.",
+    "Accept the pairs that mean the same. For any other relation, click a row's relation.",
     ("term", "synonym"),
     main=("relation", "score", "pos", "term_count", "synonym_count", "domain"),
     left_out=r"\w+_example",
@@ -43,6 +43,7 @@ SYNONYMS = Layout(
     reviewed=True,
     meanings={
         "score": "How likely the two are to mean the same.",
+        "relation": "What the second seems to be to the first. Accepting makes the two synonyms all the same.",
         "confidence": "How sure the relation is.",
         "group": "The number of the group of synonyms that holds both, if any does.",
     },

@@ -43,6 +43,9 @@ function deciding(entries, subject) {
   );
 }
 
+/** The relation that a row asks about. A list of synonyms asks whether the two mean the same, whatever its guess. */
+const questionOf = (subject) => (subject.ranksSynonyms && kindOf(subject) !== "same" ? "synonym" : subject.relation);
+
 /** Entries with the same identity replace each other. */
 export const identityOf = (entry) => JSON.stringify([entry.spelling, wordClass(entry), kindOf(entry)]);
 
@@ -95,15 +98,15 @@ export class Decisions {
   relationIn(entry, subject) {
     if (RELATIONS.has(entry.relation))
       return entry.turned === subject.turned ? entry.relation : inverse(entry.relation);
-    return subject.ranksSynonyms && kindOf(subject) !== "same" ? "synonym" : subject.relation;
+    return questionOf(subject);
   }
 
   reject(subject) {
-    this.keep([{ ...subject, decision: "reject" }]);
+    this.keep([{ ...subject, relation: questionOf(subject), decision: "reject" }]);
   }
 
   /** A pair is accepted in one relation, so an earlier acceptance goes, and so does the rejection of this row. */
-  accept(subject, relation = subject.relation) {
+  accept(subject, relation = questionOf(subject)) {
     const entry = { ...subject, relation, decision: "accept" };
     const verdict = this.verdict(subject);
     const isOutdated = (old) =>

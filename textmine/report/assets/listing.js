@@ -278,7 +278,7 @@ export class Listing {
       this.table.move(MOVES.get(key));
     } else if (key === "w" && links.word && this.table.selected !== null) {
       location.hash = links.word(rowName(this.data, this.table.selected)[0]);
-    } else if (this.review && ["a", "r", "u", "s", "c"].includes(key)) {
+    } else if (this.review && ["a", "r", "u", "c"].includes(key)) {
       if (!event.repeat) this.judge(key); // a held key must not judge rows that nobody read
     } else {
       return false;
@@ -300,7 +300,7 @@ export class Listing {
     if (key === "c") return review.chooseRelation(row);
     if (key === "u") return review.decide(row, "");
     const isCorrection = review.state(row) !== "undecided";
-    review.decide(row, key === "r" ? "reject" : "accept", key === "s" ? "synonym" : undefined);
+    review.decide(row, key === "r" ? "reject" : "accept");
     if (isCorrection) table.move(1);
     else this.seekUndecided(table.rows.indexOf(row));
     this.judged = row;

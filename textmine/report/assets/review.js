@@ -50,10 +50,11 @@ export class Review {
     return this.relation?.values[row] ?? subject?.relation;
   }
 
-  decide(row, decision, relation = this.relationOf(row)) {
+  decide(row, decision, relation = undefined) {
     const subject = this.subject(row);
     if (!subject) return;
-    if (decision === "accept") this.decisions.accept(subject, subject.synonym ? relation : subject.relation);
+    if (decision === "accept" && !relation && this.state(row) === "accept") return;
+    if (decision === "accept") this.decisions.accept(subject, relation);
     else if (decision === "reject") this.decisions.reject(subject);
     else this.decisions.withdraw(this.verdict(row));
   }
