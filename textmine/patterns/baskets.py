@@ -1,18 +1,14 @@
 """Transactions from a corpus, from lists or from a one-hot frame; and itemsets for mlxtend."""
 
 import os
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import chain, islice, pairwise
-from operator import iadd
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, offsets_of
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Units
@@ -21,9 +17,8 @@ from textmine.errors import InputError, OptionError, the_option
 from textmine.formats.documents.document import Document
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import SelectionOptions
-from textmine.runtime.executors import map_threads
+from textmine.patterns.lists import encode_lists
 
-_ITEMS_PER_PIECE, _LISTS_PER_JOIN = 200_000, 200
 _FOR_TEXT_ONLY = SelectionOptions.model_fields.keys() - ComputeOptions.model_fields.keys()
 
 
@@ -67,63 +62,9 @@ def as_transactions(source: Any, options: SelectionOptions) -> Transactions:
     if isinstance(source, pd.DataFrame):
         rows, items = _from_one_hot(source)
     else:
-        listed, items = encode_lists(source, options.workers)
+        listed, items = encode_lists(source)
         rows = item_sets(listed.items, Units(listed.offsets[:-1], listed.offsets[1:]), len(items))
     return Transactions(items, [rows], options.workers)
-
-
-def encode_lists(lists: Any, workers: int | None = None) -> tuple[Rows, pa.Array]:
-    """Number the items of some lists, keeping their order and repeats. Also returns the distinct items, sorted."""
-    try:
-        lists = lists if isinstance(lists, list) else list(lists)
-        kinds = set(map(type, lists))
-        if any(issubclass(kind, str | bytes) for kind in kinds):
-            raise TypeError("a string is not a list of items")
-        if not kinds <= {list, tuple, set, frozenset}:
-            lists = [list(items) for items in lists]
-        offsets = offsets_of(np.fromiter(map(len, lists), np.int64, len(lists)))
-        numbers, items = _encode_strings(lists, offsets, workers) or _encode_values(lists)
-    except (pa.ArrowException, TypeError, OverflowError, UnicodeError) as error:
-        raise InputError("Give a list of lists of items: all strings, or all numbers.") from error
-    return Rows(offsets, numbers), items
-
-
-def _encode_values(lists: Sequence[Any]) -> tuple[np.ndarray, pa.Array]:
-    values = pa.array(list(chain.from_iterable(lists)), from_pandas=True)
-    if values.null_count:
-        raise InputError("An item is None or NaN. Drop the missing values from the lists.")
-    return encode_sorted(values if len(values) else pa.array([], pa.string()))
-
-
-def _encode_strings(
-    lists: Sequence[Any], offsets: np.ndarray, workers: int | None
-) -> tuple[np.ndarray, pa.Array] | None:
-    """The quick way for strings: Python joins a piece while other threads number the pieces before it."""
-    cuts = np.unique(np.searchsorted(offsets, np.arange(0, offsets[-1], _ITEMS_PER_PIECE), "right") - 1).tolist()
-    joined = (_joined(lists[start:end]) for start, end in pairwise([*cuts, None]))
-    try:
-        pieces = list(map_threads(_split_and_number, joined, workers))
-    except TypeError:
-        return None
-    if not pieces or sum(map(len, pieces)) != offsets[-1]:  # an item holds the separator
-        return None
-    ranks, items = encode_sorted(pa.chunked_array([piece.dictionary for piece in pieces]))
-    by_piece = np.split(ranks, np.cumsum([len(piece.dictionary) for piece in pieces]))
-    numbers = [known.take(piece.indices.to_numpy()) for known, piece in zip(by_piece, pieces, strict=False)]
-    return np.concatenate(numbers), pc.binary_slice(items, 0, -1).cast(pa.string())
-
-
-def _joined(lists: Sequence[Any]) -> bytes:
-    """Every item, with a separator after it. A few lists at a time stay in the processor's cache."""
-    runs = (lists[start : start + _LISTS_PER_JOIN] for start in range(0, len(lists), _LISTS_PER_JOIN))
-    return b"".join("\0".join(reduce(iadd, [*run, [""]], [])).encode() for run in runs)
-
-
-def _split_and_number(joined: bytes) -> pa.DictionaryArray:
-    """Each item keeps the separator after it, so that nothing is copied."""
-    bounds = np.append(0, np.flatnonzero(np.frombuffer(joined, np.uint8) == 0) + 1)
-    buffers = [None, pa.py_buffer(bounds), pa.py_buffer(joined)]
-    return pa.Array.from_buffers(pa.large_binary(), len(bounds) - 1, buffers).dictionary_encode()
 
 
 def _from_one_hot(frame: pd.DataFrame) -> tuple[Rows, pa.Array]:

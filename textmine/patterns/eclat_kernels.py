@@ -85,30 +85,46 @@ class Earlier(NamedTuple):
 
 
 @kernel
-def rank_items(offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The same rows with only their frequent items, as ranks."""
-    bounds, ranks = np.empty(len(offsets), np.int64), np.empty(len(items) + 1, np.int32)
-    size = bounds[0] = 0
-    for row in range(len(offsets) - 1):
-        for position in range(offsets[row], offsets[row + 1]):
-            ranks[size] = rank_of[items[position]]
-            size += ranks[size] >= 0
-        bounds[row + 1] = size
-    return bounds, ranks[:size]
+def count_ranks(
+    offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray, sizes: np.ndarray, tallies: np.ndarray
+) -> None:
+    """Write the number of frequent items in each of some rows, and add to the tally of each rank.
+
+    `rank_of` gives the infrequent items the last rank.
+    """
+    for row in range(len(sizes)):
+        size = 0
+        for position in range(_unsigned(offsets[row]), _unsigned(offsets[row + 1])):
+            rank = np.uint32(rank_of[np.uint32(items[position])])
+            tallies[rank] += 1
+            size += rank < len(tallies) - 1
+        sizes[row] = size
 
 
 @kernel
-def sort_rows(data: RankedRows, filled: np.ndarray, so_far: np.ndarray) -> None:
-    """Write `items`, `places` and any `signatures`. The other arguments are zeros: each row's size and signature."""
-    for item in range(len(data.item_offsets) - 1):
-        for occurrence in range(data.item_offsets[item], data.item_offsets[item + 1]):
-            row = np.uint32(data.rows[occurrence])
+def sort_rows(
+    offsets: np.ndarray, items: np.ndarray, rank_of: np.ndarray, first_row: int, starts: np.ndarray, data: RankedRows
+) -> None:
+    """Enter the same rows into `data`, first by item and from there by row, which sorts them.
+
+    `starts` says where their occurrences go, for each rank.
+    """
+    ends, spare = starts.copy(), len(starts) - 1
+    for row in range(len(offsets) - 1):
+        for position in range(_unsigned(offsets[row]), _unsigned(offsets[row + 1])):
+            rank = np.uint32(rank_of[np.uint32(items[position])])
+            data.rows[_unsigned(ends[rank])] = first_row + row
+            ends[rank] += rank < spare
+    filled, so_far = np.zeros(len(offsets), np.int32), np.zeros(len(offsets), np.uint64)
+    for rank in range(spare):
+        for occurrence in range(_unsigned(starts[rank]), _unsigned(ends[rank])):
+            row = np.uint32(data.rows[occurrence] - first_row)
             data.places[occurrence] = filled[row]
-            data.items[_unsigned(data.row_offsets[row] + filled[row])] = item
+            data.items[_unsigned(data.row_offsets[_unsigned(first_row + row)] + filled[row])] = rank
             filled[row] += 1
-            if len(so_far):
+            if len(data.signatures):
                 data.signatures[occurrence] = so_far[row]
-                so_far[row] |= _unsigned(1 << (item & 63))
+                so_far[row] |= _unsigned(1 << (rank & 63))
 
 
 @helper
@@ -401,20 +417,38 @@ def search(
 
 
 @kernel
-def replay_log(
-    log: np.ndarray, item_of: np.ndarray, path: np.ndarray, ordered: np.ndarray, n_extra: int, items: np.ndarray
-) -> None:
-    """Write each result to `items`, in rising order. `item_of` turns ranks back into items.
+def measure_log(log: np.ndarray) -> tuple[int, int]:
+    """The number of results in a log, and of their items."""
+    patterns = items = 0
+    for step in range(len(log)):
+        patterns += log[step, 2] > 0
+        items += (log[step, 2] > 0) * (log[step, 0] + 1)
+    return patterns, items
 
-    `path` and `ordered` are room for the current set, as it was found and sorted. `ordered` starts with `n_extra`
-    items that belong to every result.
+
+@kernel
+def replay_log(
+    log: np.ndarray,
+    item_of: np.ndarray,
+    extra: np.ndarray,
+    start: int,
+    ends: np.ndarray,
+    items: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    """Write each result, with the `extra` items, to `items` from `start` on, in rising order; and its end and count.
+
+    `item_of` turns ranks back into items.
     """
-    size, start = n_extra, 0
+    path, ordered = np.empty(len(item_of), np.int32), np.empty(len(item_of) + len(extra), np.int32)
+    size, pattern = len(extra), 0
+    for place in range(size):
+        ordered[place] = extra[place]
     for step in range(len(log)):
         depth, item = log[step, 0], item_of[log[step, 1]]
-        while size > depth + n_extra:
+        while size > depth + len(extra):
             size -= 1
-            leaving = path[size - n_extra]
+            leaving = path[size - len(extra)]
             for place in range(size):
                 ordered[place] = ordered[place + (ordered[place] >= leaving)]
         path[depth] = carried = item
@@ -426,3 +460,5 @@ def replay_log(
             for place in range(size):
                 items[_unsigned(start + place)] = ordered[place]
             start += size
+            ends[pattern], counts[pattern] = start, log[step, 2]
+            pattern += 1

@@ -14,7 +14,7 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream, Units
 from textmine.corpus.transactions import Rows, item_sets
 from textmine.errors import InputError
-from textmine.patterns.baskets import encode_lists
+from textmine.patterns.lists import encode_lists
 from textmine.sequences.kernels import NO_GAP_LIMIT, REACH, link_entries
 
 _MAX_ENTRIES = 2**31 - 2
