@@ -55,10 +55,44 @@ def least_contradiction(both: Counts, x: Counts, y: Counts, n: float) -> np.ndar
 
 def fisher_p(both: Counts, x: Counts, y: Counts, n: float) -> np.ndarray:
     """The chance of so many joint occurrences, or more, if X and Y were independent."""
-    from scipy.stats import hypergeom
+    return np.exp(log_fisher_p(both, x, y, n))
 
-    tables, rows = np.unique(np.column_stack([both, x, y]), axis=0, return_inverse=True)
-    return np.asarray(hypergeom.sf(tables[:, 0] - 1, n, tables[:, 1], tables[:, 2]))[rows.ravel()]
+
+def log_table_chance(both: Counts, x: Counts, y: Counts, n: Counts | float) -> np.ndarray:
+    """The logarithm of the chance of exactly so many joint occurrences. It is a quick lower bound of the p-value."""
+    from scipy.special import gammaln
+
+    both, x, y, n = (np.asarray(counts).astype(np.int64, copy=False) for counts in (both, x, y, n))
+    largest = int(n.max(initial=0))
+    table = gammaln(np.arange(1, largest + 2)) if largest < 9 * both.size else None
+
+    def log_factorials(*counts: np.ndarray) -> np.ndarray:
+        return sum(gammaln(one + 1) if table is None else table[one] for one in counts)  # type: ignore[return-value]
+
+    return log_factorials(x, n - x, y, n - y) - log_factorials(n, both, x - both, y - both, n - x - y + both)
+
+
+def log_fisher_p(both: Counts, x: Counts, y: Counts, n: Counts | float) -> np.ndarray:
+    """The logarithm of `fisher_p`, which still orders tables whose p-values are too small for a float.
+
+    >>> log_fisher_p(np.array([2.0, 900]), np.array([2.0, 900]), np.array([2.0, 900]), np.array([4, 1800])).round(2)
+    array([   -1.79, -1243.69])
+    """
+    both, x, y, n = (np.asarray(counts, float) for counts in np.broadcast_arrays(both, x, y, n))
+    # The chances of the more extreme tables are summed on the side where they fall.
+    is_low = (both * n <= x * y) & (both > np.maximum(0, x + y - n))
+    is_certain = both <= np.maximum(0, x + y - n)
+    both, y = np.where(is_low, x - both + 1, both), np.where(is_low, n - y, y)
+    a, b, c, d = both, x - both, y - both, n - x - y + both
+    total, rows = np.ones(len(a)), np.flatnonzero(~is_certain)
+    terms, step = total[rows], 0
+    while len(rows):
+        terms = terms * (b[rows] - step) * (c[rows] - step) / ((a[rows] + step + 1) * (d[rows] + step + 1))
+        total[rows] += terms
+        rows, terms, step = rows[terms > 1e-16], terms[terms > 1e-16], step + 1
+    tails = np.minimum(0, log_table_chance(both, x, y, n) + np.log(total))
+    tails[is_low] = np.log1p(-np.exp(tails[is_low]))
+    return np.where(is_certain, 0, tails)
 
 
 MEASURES: tuple[Callable[[Counts, Counts, Counts, float], np.ndarray], ...] = (

@@ -9,7 +9,7 @@ import numpy as np
 from textmine.corpus.arrays import expand_ranges, offsets_of
 from textmine.corpus.bitmap_index import BitmapIndex
 from textmine.corpus.transactions import Rows, Transactions
-from textmine.patterns.levels import Level, find_subsets
+from textmine.patterns.levels import Level, count_sets, find_subsets
 from textmine.patterns.search import NO_ITEMS, Kind, Patterns, Ranking, Search
 from textmine.patterns.thresholds import over_budget
 
@@ -48,19 +48,6 @@ def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, bud
         if _is_doomed(search, ranking, level, min_count, budget, kind):
             raise over_budget(budget, min_count)
     return Patterns.concatenate(results)
-
-
-def count_sets(transactions: Transactions, sets: np.ndarray, required: np.ndarray = NO_ITEMS) -> np.ndarray:
-    """How many transactions hold each row of a matrix, along with the required items."""
-    totals = np.zeros(len(sets), np.int64)
-    if len(sets):
-        for counts in transactions.map(_count_in_shard, sets, required, len(transactions.items)):
-            totals += counts
-    return totals
-
-
-def _count_in_shard(rows: Rows, sets: np.ndarray, required: np.ndarray, n_items: int) -> np.ndarray:
-    return BitmapIndex(rows.holding(required), n_items).count(sets).astype(np.int32)
 
 
 def _next_level(search: Search, ranking: Ranking, level: Level, min_count: int) -> Iterator[Level]:

@@ -65,7 +65,7 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
 
 def _mine(search: Search, options: RuleOptions, min_count: int, budget: int) -> Rules:
     itemsets = miner_for(search, options.algorithm)("all", options.max_length, min_count, budget)
-    lattice = _Lattice(itemsets, search.transactions)
+    lattice = Lattice(itemsets, search.transactions)
     parts = [np.zeros((3, 0), np.int64)]
     for part in _splits(lattice, search.transactions, options):
         parts.append(part)
@@ -75,38 +75,7 @@ def _mine(search: Search, options: RuleOptions, min_count: int, budget: int) -> 
     return Rules(lattice.sides(), antecedents, consequents, counts)
 
 
-class _Lattice:
-    """Mined sets with all their subsets. Under item constraints some subsets were not mined, and are counted here."""
-
-    def __init__(self, itemsets: Patterns, transactions: Transactions) -> None:
-        self.levels = split_by_size(itemsets)
-        self.n_mined = {size: len(level) for size, level in self.levels.items()}
-        self.subsets: dict[int, np.ndarray] = {}
-        for size in range(len(self.levels), 1, -1):
-            level, smaller = self.levels[size], self.levels[size - 1]
-            self.subsets[size] = subsets = find_subsets(level.sets, smaller.sets)
-            if subsets.min(initial=0) < 0:
-                rows, columns = np.nonzero(subsets < 0)
-                missing, places = np.unique(without_each_column(level.sets, rows, columns), axis=0, return_inverse=True)
-                subsets[rows, columns] = len(smaller) + places.ravel()
-                counts = np.append(smaller.counts, count_sets(transactions, missing))
-                self.levels[size - 1] = Level(np.vstack([smaller.sets, missing]), counts)
-        self.firsts = offsets_of(np.array([0, *map(len, self.levels.values())]))
-
-    def without(self, size: int, rows: np.ndarray | slice, columns: tuple[int, ...]) -> np.ndarray:
-        """The rows, on a lower level, of these sets without these columns."""
-        for column in reversed(columns):
-            rows = self.subsets[size][rows, column]
-            size -= 1
-        return np.asarray(rows)
-
-    def sides(self) -> Patterns:
-        """Every set that can be a side of a rule, numbered as in `firsts`."""
-        below_top = list(self.levels.values())[:-1]
-        return Patterns.concatenate([Patterns(level.as_rows(), level.counts) for level in below_top])
-
-
-def _splits(lattice: _Lattice, transactions: Transactions, options: RuleOptions) -> Iterator[np.ndarray]:
+def _splits(lattice: Lattice, transactions: Transactions, options: RuleOptions) -> Iterator[np.ndarray]:
     """For each size of set and each choice of columns as consequent: the antecedents, consequents and counts."""
     on_left, on_right = (find_items(transactions, side) for side in (options.antecedent, options.consequent))
     levels = lattice.levels
