@@ -18,6 +18,11 @@ def lift(both: Counts, x: Counts, y: Counts, n: float) -> np.ndarray:
     return both * n / (x * y)
 
 
+def coverage(both: Counts, x: Counts, y: Counts, n: float) -> np.ndarray:
+    """As in arules, the share of all transactions to which the rule applies."""
+    return x / n
+
+
 def conviction(both: Counts, x: Counts, y: Counts, n: float) -> np.ndarray:
     return (n - y) * x / (n * (x - both))
 
@@ -95,7 +100,36 @@ def log_fisher_p(both: Counts, x: Counts, y: Counts, n: Counts | float) -> np.nd
     return np.where(is_certain, 0, tails)
 
 
+def log_sign_p(wins: Counts, losses: Counts) -> np.ndarray:
+    """The logarithm of the chance of so many wins, or more, in tosses of a fair coin.
+
+    >>> np.exp(log_sign_p(np.array([3, 1]), np.array([0, 1]))).round(6).tolist()
+    [0.125, 0.75]
+    """
+    from scipy.special import bdtrc, gammaln
+
+    tosses = wins + losses
+    # Where the chance is too small for a float, the terms after the first fall about geometrically.
+    first = gammaln(tosses + 1) - gammaln(wins + 1) - gammaln(losses + 1) - tosses * np.log(2)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        exact = np.log(bdtrc(wins - 1, tosses, 0.5))
+        return np.where(exact > -700, exact, first - np.log1p(-losses / (wins + 1)))
+
+
 MEASURES: tuple[Callable[[Counts, Counts, Counts, float], np.ndarray], ...] = (
     *(confidence, lift, conviction, pmi, leverage, jaccard),
     *(certainty, kulczynski, zhangs_metric, least_contradiction),
 )
+
+
+def set_lift(counts: Counts, item_counts: Counts, starts: np.ndarray, n: float) -> np.ndarray:
+    """A set's support over the product of its items'. The counts of each set's items begin at `starts`."""
+    return counts / n / np.multiply.reduceat(item_counts / n, starts)
+
+
+def all_confidence(counts: Counts, item_counts: Counts, starts: np.ndarray, n: float) -> np.ndarray:
+    """The lowest confidence of any rule that can be made of a set (Omiecinski, 2003)."""
+    return counts / np.maximum.reduceat(item_counts, starts)
+
+
+SET_MEASURES = {"lift": set_lift, "all_confidence": all_confidence}

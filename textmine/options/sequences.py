@@ -4,10 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from textmine.errors import option
-from textmine.options.patterns import PatternOptions
-
-USUAL_LENGTH = 4
+from textmine.options.patterns import MEASURE_HELP, USUAL_LENGTH, PatternOptions
 
 
 class SequenceOptions(PatternOptions):
@@ -20,7 +17,9 @@ class SequenceOptions(PatternOptions):
     kind: Literal["all", "closed", "maximal"] = Field(
         "all", description="closed: no longer pattern that holds it has the same count. maximal: none is frequent."
     )
-    min_length: int = Field(1, ge=1, description="Leave out patterns with fewer words.")
+    measure: Literal["count", "support", "confidence", "lift", "p_value", "documents"] | None = Field(
+        None, description=MEASURE_HELP
+    )
     max_length: int | None = Field(
         None, ge=1, description="Leave out patterns with more words. Default: 4, but no limit if closed or maximal."
     )
@@ -37,11 +36,7 @@ class SequenceOptions(PatternOptions):
         return self.max_length
 
     @model_validator(mode="after")
-    def _fit_together(self) -> Self:
-        if self.max_length is not None and self.min_length > self.max_length:
-            raise ValueError(
-                f"{option('min_length')} is above {option('max_length')}: lower the one or raise the other"
-            )
+    def _unit_has_sentences(self) -> Self:
         if self.step == "sentence" and self.unit == "window":
             raise ValueError("Steps of a sentence need whole sentences: make the unit a document or a paragraph")
         return self

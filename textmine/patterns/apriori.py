@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from textmine.corpus.arrays import expand_ranges, offsets_of
-from textmine.corpus.bitmap_index import BitmapIndex
-from textmine.corpus.transactions import Rows, Transactions
+from textmine.corpus.transactions import Rows
 from textmine.patterns.levels import Level, count_sets, find_subsets
-from textmine.patterns.search import NO_ITEMS, Kind, Patterns, Ranking, Search
+from textmine.patterns.search import Kind, Patterns, Ranking, Search
 from textmine.patterns.thresholds import over_budget
 
 _CANDIDATES_AT_ONCE = 1_000_000

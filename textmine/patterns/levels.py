@@ -45,7 +45,9 @@ class Lattice:
             self.subsets[size] = subsets = find_subsets(level.sets, smaller.sets)
             if subsets.min(initial=0) < 0:
                 rows, columns = np.nonzero(subsets < 0)
-                missing, places = np.unique(_without_each_column(level.sets, rows, columns), axis=0, return_inverse=True)
+                missing, places = np.unique(
+                    _without_each_column(level.sets, rows, columns), axis=0, return_inverse=True
+                )
                 subsets[rows, columns] = len(smaller) + places.ravel()
                 counts = np.append(smaller.counts, count_sets(transactions, missing))
                 self.levels[size - 1] = Level(np.vstack([smaller.sets, missing]), counts)

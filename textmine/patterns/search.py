@@ -8,7 +8,7 @@ import numpy as np
 
 from textmine.corpus.selection import NO_CONCEPTS, suggest_word
 from textmine.corpus.transactions import Rows, Transactions
-from textmine.errors import OptionError
+from textmine.errors import OptionError, option
 from textmine.options.patterns import PatternOptions
 
 Kind = Literal["all", "closed", "maximal"]
@@ -22,9 +22,12 @@ class Patterns:
     rows: Rows  # a set's items in rising order, or a sequence's steps
     counts: np.ndarray
 
-    def where(self, mask: np.ndarray) -> Self:
+    def take(self, numbers: np.ndarray) -> Self:
         rows, *counts = vars(self).values()
-        return self if mask.all() else type(self)(rows.take(np.flatnonzero(mask)), *(one[mask] for one in counts))
+        return type(self)(rows.take(numbers), *(one[numbers] for one in counts))
+
+    def where(self, mask: np.ndarray) -> Self:
+        return self if mask.all() else self.take(np.flatnonzero(mask))
 
     @classmethod
     def concatenate(cls, parts: Sequence[Self]) -> Self:
@@ -88,7 +91,9 @@ def find_items(transactions: Transactions, words: tuple[str, ...], *, must_exist
     if not words:
         return NO_ITEMS
     if transactions.selection is not None:
-        found = transactions.selection.find(words)
+        found, values = transactions.selection.find(words), target_values(transactions)
+        names = np.array([name.lower() for name in transactions.items.take(values).to_pylist()], object)
+        found |= {word: values[names == word.lower()] for word in words if word.lower() in names}
     else:
         names = np.array(list(map(str, transactions.items.to_pylist())), object)  # options hold numbers as strings
         found = {word: np.flatnonzero(names == word) for word in words}
@@ -104,14 +109,20 @@ def find_items(transactions: Transactions, words: tuple[str, ...], *, must_exist
 
 def _advice(transactions: Transactions, word: str, candidates: np.ndarray) -> str:
     if transactions.selection is not None and len(candidates):
-        return " It is in the corpus, but pos, stopwords, where or a joined phrase leaves it out."
+        return f" It is in the corpus, but {option('pos')}, {option('stopwords')}, {option('where')} or a joined phrase leaves it out."
     if transactions.selection is not None and " " in word:
-        return " Name its words one by one, or make it one item with phrases."
+        return f" Name its words one by one, or make it one item with {option('phrases')}."
     return suggest_word(word, transactions.items, transactions.item_counts)
 
 
 class UnknownItemError(OptionError):
     """A constraint names an item that does not occur. The miners answer with an empty table and this hint."""
+
+
+def target_values(transactions: Transactions) -> np.ndarray:
+    """The items that are no words, but values of a target. They come last."""
+    selection = transactions.selection
+    return np.arange(len(selection.words), len(transactions.items)) if selection else NO_ITEMS
 
 
 def concept_items(transactions: Transactions, options: PatternOptions) -> np.ndarray | None:
@@ -132,12 +143,18 @@ def named_items(
     return find_items(transactions, required), find_items(transactions, excluded, must_exist=False)
 
 
-def search_facts(transactions: Transactions, options: PatternOptions, min_count: int) -> dict[str, Any]:
+def search_facts(
+    transactions: Transactions, options: PatternOptions, informative: bool, found: dict[str, Any]
+) -> dict[str, Any]:
+    """What the summary says of a search. `found` has the thresholds that were in force."""
     selection = transactions.selection
     return {
-        "min_count": min_count,
-        **options.model_dump(include={"min_support", "max_length", "top"}),
+        "keep": "informative" if informative else "all",
+        "min_count": None,
+        **options.model_dump(include={"min_support", "max_length", "top", "measure"}),
+        "min_length": options.min_length if options.min_length > 1 else None,
         **{name: getattr(options, name) or None for name in ("containing", "excluding", "with_concept")},
+        **found,
         "unit": selection.options.unit if selection else None,
         "transactions": len(transactions),
         **(selection.facts() if selection else {}),

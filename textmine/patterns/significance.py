@@ -10,10 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from textmine.corpus.transactions import Transactions
 from textmine.measures.rules import log_fisher_p, log_table_chance
 from textmine.patterns.levels import Lattice, Level
 from textmine.patterns.search import Patterns
+from textmine.patterns.units import GatheredUnits
 
 LOG_ALPHA = math.log(0.05)
 MARGIN = 2  # the odds ratio that a set must beat: words that share a topic are never quite independent
@@ -34,15 +34,15 @@ class LengthEffect:
     share in each class of length is taken as it is.
     """
 
-    def __init__(self, transactions: Transactions, first_value: int) -> None:
-        (rows,), n_units = transactions.shards, len(transactions)
-        has_values = first_value < len(transactions.items)
+    def __init__(self, units: GatheredUnits) -> None:
+        rows, n_units, first_value = units.sets, len(units), units.first_value
+        has_values = len(units.values) > 0
         lengths = rows.lengths - has_values
         classes = np.unique((_CLASSES_PER_DOUBLING * np.log2(lengths + 1)).astype(int), return_inverse=True)[1]
         sizes = np.bincount(classes)
         relative = np.bincount(classes, lengths) / sizes / max(lengths.mean(), 1 / n_units)
         self._weights = sizes / n_units
-        self._chances = 1 - (1 - transactions.item_counts[:, None] / n_units) ** relative  # by item and class
+        self._chances = 1 - (1 - units.item_counts[:, None] / n_units) ** relative  # by item and class
         if has_values:
             self._chances[first_value:] = 0
             np.add.at(self._chances, (rows.items[rows.offsets[1:] - 1], classes), 1 / sizes[classes])
@@ -54,23 +54,22 @@ class LengthEffect:
         return np.maximum(1, np.divide((x * y) @ self._weights, apart, out=np.ones(len(apart)), where=apart > 0))
 
 
-def productive_sets(lattice: Lattice, transactions: Transactions, first_value: int, log_sizes: dict[int, float]) -> TestedSets:
-    """The mined sets that pass. `log_sizes` has the size of the search space for each length that is wanted.
-
-    Items from `first_value` on are the values of a target.
-    """
-    effect, found = LengthEffect(transactions, first_value), []
-    has_values = first_value < len(transactions.items)
+def productive_sets(lattice: Lattice, units: GatheredUnits, log_sizes: dict[int, float]) -> TestedSets:
+    """The mined sets that pass. `log_sizes` has the size of the search space for each length that is wanted."""
+    if not lattice.levels:
+        return TestedSets.concatenate([])
+    effect, found = LengthEffect(units), []
+    has_values = len(units.values) > 0
     for size in sorted(log_sizes.keys() & lattice.levels.keys()):
         level, bound = lattice.levels[size], LOG_ALPHA - log_sizes[size]
         tests = list(_tests(size, has_values))
         rows = np.arange(lattice.n_mined[size])
         for test in tests:  # most sets fail by a wide margin, which is quick to see
-            both, x, y, n = _table(lattice, size, rows, test, len(transactions))
+            both, x, y, n = _table(lattice, size, rows, test, len(units))
             rows = rows[(both * n > x * y) & (log_table_chance(both, x, y, n) <= bound)]
         log_p = np.full(len(rows), -np.inf)
         for test in tests:
-            both, x, y, n = _table(lattice, size, rows, test, len(transactions))
+            both, x, y, n = _table(lattice, size, rows, test, len(units))
             factor = effect.factor(*(level.sets[rows][:, part] for part in test[:2]))
             either = x + y - both
             neither = np.floor(np.maximum(0, n / factor - either) / (1 if has_values else MARGIN) + 1e-9)

@@ -2,17 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
 from textmine.errors import BudgetError, option
-from textmine.options.patterns import USUAL_ROWS, PatternOptions, ThresholdOptions
+from textmine.options.patterns import FLOOD, USUAL_ROWS, PatternOptions, ThresholdOptions
 from textmine.patterns.search import Kind, Patterns
+from textmine.runtime.progress import log
 
 _TRIAL_BUDGET = 1_000_000
+_SMALLER_UNIT = f"Choose a smaller {option('unit')}, such as window, or set {option('min_count')} to get them all."
 ITEMS_PER_PATTERN = 20  # a budget of patterns also allows this many items for each, on average
 
 
@@ -56,16 +58,17 @@ def mine_at_threshold(
     item_counts: np.ndarray,
     top: int | None,
     usual_rows: int = USUAL_ROWS,
+    least: int = 2,
 ) -> tuple[Found, int]:
     """Run `mine(min_count, budget)`, which raises BudgetError past its budget, at the threshold in force.
 
-    With `top`, or with no threshold given, lower and lower counts are tried until there are enough rows.
-    Returns the patterns and the threshold. The caller drops those below it, and cuts to `top`.
+    With `top`, or with no threshold given, lower and lower counts are tried until there are enough rows; without
+    `top`, down to `least`. Returns the patterns and the threshold. The caller drops those below it, and cuts to `top`.
     """
     given = given_count(options, n_units)
     if given is not None and top is None:
         return mine(given, options.max_patterns), given
-    floor, wanted = given or (1 if top else 2), top or usual_rows
+    floor, wanted = given or (1 if top else least), top or usual_rows
     budget = min(options.max_patterns, max(_TRIAL_BUDGET, 10 * wanted))
     ranked = np.sort(item_counts)[::-1]
     count = max(floor, int(ranked[min(len(ranked) - 1, wanted // 30)]) if len(ranked) else 0)
@@ -90,6 +93,44 @@ def mine_at_threshold(
     return mine(explodes, options.max_patterns), explodes
 
 
+def mine_rows(
+    mine: Callable[[int | None, int, int], Found],
+    max_length: int | None,
+    options: PatternOptions,
+    n_units: int,
+    item_counts: np.ndarray,
+    top: int | None,
+) -> tuple[Found, int]:
+    """The same for `mine(max_length, min_count, budget)`. If no count gives a readable table, a lower length does."""
+    if top is not None or given_count(options, n_units):
+        return mine_at_threshold(partial(mine, max_length), options, n_units, item_counts, top)
+    modest = options.model_copy(update={"max_patterns": min(options.max_patterns, _TRIAL_BUDGET)})
+    try:
+        return mine_at_threshold(partial(mine, max_length), modest, n_units, item_counts, None)
+    except BudgetError as error:
+        for length in range(1, max_length + 1) if max_length else itertools.count(1):
+            found = mine(length, error.min_count, options.max_patterns)
+            if len(found.counts) >= USUAL_ROWS or length == np.count_nonzero(item_counts >= error.min_count):
+                break
+        log.warning(
+            f"Countless patterns share the highest count, so none has more than {length} items. {_SMALLER_UNIT}"
+        )
+        return found, error.min_count
+
+
+def first_rows(order: np.ndarray, options: PatternOptions, columns: Mapping[str, Any]) -> np.ndarray:
+    """The rows to list, of those in their usual order. `columns` has the measure, if one is asked for, in any order."""
+    if options.measure is not None:
+        values = columns[options.measure][order]
+        order = order[np.argsort(values if options.measure in ("p_value", "fisher_p") else -values, kind="stable")]
+    if options.top or options.min_count or options.min_support or len(order) <= FLOOD:
+        return order[: options.top]
+    log.warning(
+        f"{len(order):,} patterns share the highest counts, and the first {USUAL_ROWS:,} are listed. {_SMALLER_UNIT}"
+    )
+    return order[:USUAL_ROWS]
+
+
 def mine_kind(
     mine: Callable[[Kind, int | None, int, int], Mined],
     kind: Kind,
@@ -101,23 +142,23 @@ def mine_kind(
     """Run `mine(kind, max_length, min_count, budget)` at the threshold in force, which is returned too."""
 
     def at_threshold(kind: Kind, top: int | None) -> tuple[Mined, int]:
-        found, least = mine_at_threshold(partial(mine, kind, max_length), options, n_units, item_counts, top)
+        found, least = mine_rows(partial(mine, kind), max_length, options, n_units, item_counts, top)
         return found.where(found.counts >= least), least
 
     if kind == "maximal":  # what is maximal depends on the threshold, so that is settled first
         min_count = given_count(options, n_units) or at_threshold("closed", None)[1]
         return mine("maximal", max_length, min_count, options.max_patterns), min_count
     try:
-        return at_threshold(kind, options.top)
+        return at_threshold(kind, options.top_by_count)
     except BudgetError as error:
-        if options.top is None:
+        if options.top_by_count is None:
             raise
         # Too many patterns tie for the last places. Shorter ones win ties, so the longer ones need not be found.
         ahead = mine(kind, max_length, error.min_count + 1, options.max_patterns)
         for length in range(1, max_length + 1) if max_length else itertools.count(1):
             tied = mine(kind, length, error.min_count, options.max_patterns)
             found = ahead.concatenate([ahead, tied.where(tied.counts == error.min_count)])
-            if len(found.counts) >= options.top:
+            if len(found.counts) >= options.top_by_count:
                 return found, error.min_count
         raise
 

@@ -4,18 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from textmine.patterns.units import UnitWords
 from textmine.runtime.jit import kernel
 
 SAMPLE = 31  # units that are read for each set; one bit each
-
-
-class UnitWords(NamedTuple):
-    """The items of each unit in the order of the text, with repeats."""
-
-    offsets: np.ndarray
-    items: np.ndarray
-    positions: np.ndarray  # among all tokens, function words included
-    documents: np.ndarray  # by unit
 
 
 class Witnesses(NamedTuple):
@@ -25,7 +17,7 @@ class Witnesses(NamedTuple):
     documents: np.ndarray
     top_document: np.ndarray  # the one with the most units
     top_units: np.ndarray  # how many it has
-    copies: np.ndarray  # sampled units whose other words are mostly those of other sampled units
+    copies: np.ndarray  # sampled units that are formulas, or whose other words are mostly those of other sampled units
     spans: np.ndarray  # for each sampled unit: the fewest positions that hold the whole set
 
 
@@ -97,7 +89,64 @@ def read_witnesses(
             for item in text.items[text.offsets[unit] : text.offsets[unit + 1]]:
                 others += not latest[item]
                 shared += not latest[item] and tallies[item] >= max(2, len(sample) * max(0.3, 3 * shares[item]))
-            found.copies[row] += shared >= max(2, others / 2)
+            found.copies[row] += text.is_formula[unit] or shared >= max(2, others / 2)
         for unit in sample:
             for item in text.items[text.offsets[unit] : text.offsets[unit + 1]]:
                 tallies[item] = last_unit[item] = latest[item] = 0
+
+
+@kernel
+def choose_new(
+    offsets: np.ndarray,
+    items: np.ndarray,
+    counts: np.ndarray,
+    limits: np.ndarray,
+    samples: np.ndarray,
+    unit_offsets: np.ndarray,
+    unit_items: np.ndarray,
+    parts_restate: bool,
+    start: int,
+    end: int,
+    last_listed: np.ndarray,
+    listed_before: np.ndarray,
+    is_new: np.ndarray,
+) -> None:
+    """Go through the sets from `start` to `end`, strongest first, and mark those that restate no marked one.
+
+    A set restates another that holds for a share of its sampled units, which `limits` gives for that other. Its own
+    parts hold for all; if `parts_restate`, it is left out where the marked ones have all its items between them.
+    The marked sets form a chain for each rarest item: `last_listed` by item, and `listed_before` by set.
+    """
+    bits, is_own = np.zeros(len(last_listed), np.int64), np.zeros(len(last_listed), np.int8)
+    present = np.empty(len(last_listed) + 1, np.int32)
+    for row in range(start, end):
+        sampled, n_present, restates = min(SAMPLE, counts[row]), 0, False
+        for number in range(sampled):
+            for place in range(unit_offsets[samples[row, number]], unit_offsets[samples[row, number] + 1]):
+                present[n_present] = item = unit_items[place]
+                n_present += not bits[item]
+                bits[item] |= 1 << number
+        for place in range(offsets[row], offsets[row + 1]):
+            is_own[items[place]] = 1
+        for place in range(n_present):
+            other = last_listed[present[place]]
+            while other >= 0 and not restates:
+                shared, is_part = -1, True
+                for position in range(offsets[other], offsets[other + 1]):
+                    shared &= bits[items[position]]
+                    is_part &= is_own[items[position]] > 0
+                for position in range(offsets[other], offsets[other + 1] * is_part):
+                    is_own[items[position]] = 2
+                n_shared = 0
+                while shared:
+                    shared, n_shared = shared & (shared - 1), n_shared + 1
+                restates, other = not is_part and n_shared >= limits[other] * sampled, listed_before[other]
+        is_covered = parts_restate
+        for place in range(offsets[row], offsets[row + 1]):
+            is_covered &= is_own[items[place]] == 2
+            is_own[items[place]] = 0
+        for place in range(n_present):
+            bits[present[place]] = 0
+        if not (restates or is_covered):
+            is_new[row], rarest = True, items[offsets[row]]
+            listed_before[row], last_listed[rarest] = last_listed[rarest], row

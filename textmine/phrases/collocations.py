@@ -16,6 +16,7 @@ from textmine.ingest.loading import as_corpus
 from textmine.measures.contingency import MEASURES
 from textmine.options.base import takes
 from textmine.options.corpus import SelectionOptions
+from textmine.options.patterns import FLOOD, USUAL_ROWS
 from textmine.options.phrases import CollocationOptions
 from textmine.phrases.counting import contingency_tables, count_frequent
 from textmine.phrases.ngrams import NgramSearch
@@ -55,6 +56,11 @@ def find_collocations(source: Any, options: CollocationOptions) -> pd.DataFrame:
     ranked_by = options.measure or ("log_likelihood" if options.length == 2 else "local_mi")
     order = _best_first(scores[ranked_by], scores["count"])
     order = (order[scores["pmi"][order] > 0] if options.above_chance else order)[: options.top]
+    if options.min_count is None and options.top is None and len(order) > FLOOD:
+        log.warning(
+            f"Of {len(order):,} phrases, the best {USUAL_ROWS:,} are listed. Set {option('min_count')} to get them all."
+        )
+        order = order[:USUAL_ROWS]
     return summarize(
         _table(
             selection, search, frequent.phrases.take(order), {name: scores[name][order] for name in scores}, options

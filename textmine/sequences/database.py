@@ -87,8 +87,7 @@ def _word_sequences(stream: Stream) -> tuple[Rows, np.ndarray]:
 
 def _sentence_sequences(stream: Stream, n_items: int) -> tuple[Rows, np.ndarray]:
     bounds = stream.sentence_bounds
-    units = stream.units_of("paragraph" if stream.part.unit == "paragraph" else "document")
-    firsts = np.append(np.searchsorted(bounds, units.starts), len(bounds) - 1)
+    firsts = np.append(np.searchsorted(bounds, stream.units.starts), len(bounds) - 1)
     return _of_sets(Rows(bounds, stream.items), firsts, n_items)
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts
 from textmine.corpus.transactions import Rows
 from textmine.sequences.database import Database, Sequences
-from textmine.sequences.kernels import always_between, count_steps, find_occurrences
+from textmine.sequences.kernels import SEQUENCE, always_between, count_steps, find_occurrences
 
 PARENT, STEP, COUNT, OCCURRENCES = range(4)  # the columns that `count_steps` gives
 ENTRIES_AT_ONCE = 1_000_000  # about as many as one call of a kernel scans
@@ -74,6 +74,12 @@ class Batch:
         for first, end in zip(firsts, [*firsts[1:], len(self.offsets) - 1], strict=False):
             yield slice(first, end), Batch(self.database, self.offsets[first : end + 1], self.trail)
 
+    def count_groups(self, groups: np.ndarray) -> np.ndarray:
+        """For each pattern, the distinct numbers that `groups` gives its sequences."""
+        held = groups[self.database.links[SEQUENCE, self.trail.entries]]
+        changes = offsets_of(held[1:] != held[:-1])
+        return 1 + changes[self.offsets[1:] - 1] - changes[self.offsets[:-1]]
+
     def absorbed(self, parent_sizes: np.ndarray) -> np.ndarray:
         """Which patterns have an item that could be put into every one of their occurrences, at the same place.
 
@@ -97,8 +103,13 @@ class Batch:
         return absorbed
 
 
-def count_patterns(sequences: Sequences, patterns: Rows, max_gap: int | None, known_least: int = 0) -> np.ndarray:
-    """How many sequences hold each pattern, given that each is in `known_least` or more. No pattern is empty."""
+def count_patterns(
+    sequences: Sequences, patterns: Rows, max_gap: int | None, known_least: int = 0, groups: np.ndarray | None = None
+) -> np.ndarray:
+    """How many sequences hold each pattern, given that each is in `known_least` or more. No pattern is empty.
+
+    With `groups`, which has a rising number for each sequence, those that share a number count once.
+    """
     counts = np.full(len(patterns), known_least, np.int64)
     database = Database(sequences, np.bincount(patterns.items >> 1, minlength=sequences.n_items) > 0, max_gap)
     steps, lengths = database.local_steps(patterns.items), patterns.lengths
@@ -112,7 +123,11 @@ def count_patterns(sequences: Sequences, patterns: Rows, max_gap: int | None, kn
         rows = pc.index_in(wanted, keys).fill_null(-1).to_numpy()
         numbers, rows = numbers[rows >= 0], rows[rows >= 0]
         whole = lengths[numbers] == depth + 1
-        counts[numbers[whole]] = extensions[rows[whole], COUNT]
+        if groups is None:
+            counts[numbers[whole]] = extensions[rows[whole], COUNT]
+        else:
+            ending, places = np.unique(rows[whole], return_inverse=True)
+            counts[numbers[whole]] = batch.extended(extensions[ending]).count_groups(groups)[places]
         order = np.flatnonzero(~whole)[np.argsort(rows[~whole])]
         numbers, firsts = numbers[order], run_starts(rows[order])
         bounds = np.append(firsts, len(order))

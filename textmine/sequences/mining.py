@@ -14,18 +14,23 @@ from textmine.measures.rules import confidence, lift
 from textmine.options.base import takes
 from textmine.options.sequences import SequenceOptions
 from textmine.patterns.baskets import as_transactions, tell_text
+from textmine.patterns.informative import NOTHING, Findings, prepared
 from textmine.patterns.search import Kind, UnknownItemError, concept_items, named_items, search_facts
 from textmine.patterns.tabulating import list_column, order_rows
-from textmine.patterns.thresholds import given_count, mine_kind
+from textmine.patterns.thresholds import first_rows, given_count, mine_kind
 from textmine.runtime.progress import summarize
 from textmine.sequences.database import Sequences, cut, from_lists, from_selection
 from textmine.sequences.growth import count_patterns
+from textmine.sequences.informative import informative_sequences
 from textmine.sequences.search import SequencePatterns, SequenceSearch
 
 
 @takes(SequenceOptions)
 def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
-    """Words, or word sets, that follow one another, commonest first: pattern, count, support, confidence, lift.
+    """Words, or word sets, that follow one another, with count, support, confidence and lift.
+
+    For text, the default is the informative sequences, strongest first. With a threshold, or with lists, it is all
+    frequent ones, commonest first.
 
     The source is a corpus, lists of words, or lists of word sets. Confidence and lift are those of the rule
     from a pattern's prefix to its last element, and are missing where there is only one element.
@@ -33,45 +38,54 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     >>> mine_sequences([["a", "b", "c"], ["a", "c"], ["c", "a"]], min_count=2)["pattern"].tolist()
     [['a'], ['c'], ['a', 'c']]
     """
-    sequences, transactions = _read(source, options)
-    hint = _hint(sequences, options)
+    sequences, transactions, informative = _read(source, options)
+    hint = NOTHING if informative and len(sequences) > 1 else _hint(sequences, options)
+    found, facts = SequencePatterns.concatenate([]), {"min_count": given_count(options, len(sequences)) or 1}
+    further = Findings.concatenate([]).columns if informative else {}
     try:
-        found, min_count = _mine(sequences, _constrained_search(sequences, transactions, options), options)
+        if informative:
+            found, further, facts = informative_sequences(sequences, transactions, options)
+        else:
+            found, facts["min_count"] = _mine(sequences, _constrained_search(sequences, transactions, options), options)
     except UnknownItemError as error:
-        found, min_count, hint = (
-            SequencePatterns.concatenate([]),
-            given_count(options, len(sequences)) or 1,
-            error.message,
-        )
-    order = order_rows(found.rows, found.counts)[: options.top]
+        hint = error.message
+    further = _rule_measures(sequences, found) | further
+    if informative:
+        order = np.flatnonzero(_meets_thresholds(sequences, found, options))
+    else:
+        order = order_rows(found.rows, found.counts)
+    order = first_rows(order, options, further | {"count": found.counts, "support": found.counts})
     counts = found.counts[order]
     columns = {
         "pattern": _pattern_column(found.rows, order, transactions, sequences.of_sets),
         "count": counts,
         "support": counts / max(1, len(sequences)),
-        **{name: values[order] for name, values in _rule_measures(sequences, found).items()},
+        **{name: values[order] for name, values in further.items()},
     }
-    facts = search_facts(transactions, options, min_count) | {
-        "min_length": options.min_length if options.min_length > 1 else None,
-        "max_length": options.longest,
+    facts = search_facts(transactions, options, informative, {"max_length": options.longest} | facts) | {
         **options.model_dump(include={"max_gap", "min_confidence", "min_lift"}),
         "transactions": None,
         "sequences": len(sequences),
     }
-    if sequences.of_sets and facts["unit"] == "sentence":
-        facts["unit"] = "document"
     step = "sentence" if sequences.of_sets else "word"
-    return summarize(pd.DataFrame(columns, copy=False), hint=hint, kind=options.kind, step=step, **facts)
+    return summarize(
+        pd.DataFrame(columns, copy=False), hint=hint, kind=None if informative else options.kind, step=step, **facts
+    )
 
 
-def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transactions]:
-    """The sequences; and their transactions, through which words are looked up."""
+def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transactions, bool]:
+    """The sequences; their transactions, through which words are looked up; and whether to be informative."""
     source, textual = tell_text(source)
     if textual:
         from textmine.ingest.loading import as_corpus
 
-        selection = Selection(as_corpus(source, options), options)
-        return from_selection(selection, options.step == "sentence"), Transactions.of(selection)
+        if options.step == "sentence" and options.unit == "sentence":
+            options = options.model_copy(update={"unit": "document"})
+        transactions, informative = prepared(
+            Transactions.of(Selection(as_corpus(source, options), options)), options, True
+        )
+        assert transactions.selection is not None
+        return from_selection(transactions.selection, options.step == "sentence"), transactions, informative
     if isinstance(source, Transactions | pd.DataFrame):
         raise InputError("Transactions do not keep the order of their items. Give the corpus, or lists of words.")
     sequences, names = from_lists(source)
@@ -80,7 +94,8 @@ def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transaction
         raise OptionError(
             f"{the_option('step')} cannot be {options.step!r}: these sequences are lists of {held}. Drop it."
         )
-    return sequences, as_transactions(Transactions(names, [sequences.item_sets], options.workers), options)
+    transactions = as_transactions(Transactions(names, [sequences.item_sets], options.workers), options)
+    return sequences, *prepared(transactions, options, False)
 
 
 def _constrained_search(sequences: Sequences, transactions: Transactions, options: SequenceOptions) -> SequenceSearch:
@@ -110,12 +125,17 @@ def _mine(sequences: Sequences, search: SequenceSearch, options: SequenceOptions
             rules = np.flatnonzero(lasts > starts)
             prefixes = cut(found.rows, starts[rules], lasts[rules])
             found.prefix_counts[rules] = count_patterns(sequences, prefixes, options.max_gap)
-        for name, least in (("confidence", options.min_confidence), ("lift", options.min_lift)):
-            if least is not None:
-                found = found.where(_rule_measures(sequences, found)[name] >= least)
-        return found
+        return found.where(_meets_thresholds(sequences, found, options))
 
     return mine_kind(mine, options.kind, options.longest, options, len(sequences), search.item_counts)
+
+
+def _meets_thresholds(sequences: Sequences, found: SequencePatterns, options: SequenceOptions) -> np.ndarray:
+    meets = np.ones(len(found.counts), bool)
+    for name, least in (("confidence", options.min_confidence), ("lift", options.min_lift)):
+        if least is not None:
+            meets &= _rule_measures(sequences, found)[name] >= least
+    return meets
 
 
 def _last_elements(patterns: Rows) -> np.ndarray:
