@@ -18,7 +18,7 @@ from textmine.options.patterns import USUAL_LENGTH, USUAL_ROWS, PatternOptions
 from textmine.patterns import stock, witnesses
 from textmine.patterns.levels import Lattice, find_subsets, split_by_size
 from textmine.patterns.search import Kind, Patterns, Search
-from textmine.patterns.significance import TestedSets, productive_sets
+from textmine.patterns.significance import LOG_ALPHA, TestedSets, productive_sets
 from textmine.patterns.tabulating import call_each, order_rows
 from textmine.patterns.thresholds import given_count, mine_at_threshold
 from textmine.patterns.units import GatheredUnits, Target
@@ -34,7 +34,8 @@ _SEARCHED_PAIRS, _SEARCHED_SETS = 300_000, 100_000  # what an automatic threshol
 _EXAMINED = 10  # times the rows that are wanted: the strongest sets whose units are looked at
 _SETS_AT_ONCE = 2000
 _PART_OF_LONGER = 0.7  # of a set's units: if so many hold one more item, the longer set is the finding
-_ONE_NAME = 0.75  # of a set's units: if its items are adjacent in so many, they are one name or phrase
+_MOST_COPIES = 0.4  # of a set's units
+_FIXED = 0.7  # of a set's units: if so many word it alike, it may be one name or phrase
 _CLOSE = 3  # positions between a set's items, in all
 _OVERLAP, _OVERLAP_FOR_TARGET = 0.5, 0.75  # of a set's units, beyond chance: a listed set that has so many says it all
 
@@ -109,6 +110,7 @@ class InformativeSearch:
         n_required = np.count_nonzero(self._search.required < units.first_value) + self._has_target
         n_sets = {n: max(1, len(units.values)) * math.comb(n_words, max(0, n - int(n_required))) for n in lengths}
         log_sizes = {n: math.log(len(lengths) * max(1, n_sets[n])) for n in lengths}
+        self._log_sizes = log_sizes
         return productive_sets(Lattice(frequent, units), units, log_sizes), log_sizes
 
     def _affordable(self, mine: Callable[[int, int], Patterns], wanted: int) -> tuple[Patterns, int]:
@@ -129,9 +131,16 @@ class InformativeSearch:
         order = order[is_whole[order]]
         examined = sets.take(order[: _EXAMINED * wanted])
         seen = self._witnesses(examined)
-        is_sound = self._is_sound(examined, seen)
-        found = Findings(*vars(examined).values(), seen.documents.astype(np.int64)).where(is_sound)
-        found = found.where(self._is_new(found, seen.sample[is_sound]))
+        log_sizes = np.array([self._log_sizes.get(n, 0) for n in range(max(self._log_sizes) + 1)])[
+            examined.rows.lengths
+        ]
+        log_p = log_sizes + (examined.log_p - log_sizes) * _spread(
+            examined.counts, seen.documents, units.document_sizes
+        )
+        sound = np.flatnonzero(self._is_sound(examined, seen) & (log_p <= LOG_ALPHA))
+        sound = sound[np.argsort(log_p[sound].round(6), kind="stable")]
+        found = Findings(examined.rows, examined.counts, log_p, seen.documents.astype(np.int64)).take(sound)
+        found = found.where(self._is_new(found, seen.sample[sound]))
         if units.is_text and not self._has_target:
             found = found.where(_is_worded_anew(found.rows, units))
         if len(order) > len(examined.counts) or len(found.counts) > wanted:
@@ -140,17 +149,21 @@ class InformativeSearch:
 
     def _witnesses(self, sets: Patterns) -> witnesses.Witnesses:
         units, size = self._units, len(sets.counts)
-        sample, spans = np.zeros((2, size, witnesses.SAMPLE), np.int32)
-        seen = witnesses.Witnesses(sample, *np.zeros((4, size), np.int32), spans)
+        sample, *shapes = np.zeros((3, size, witnesses.SAMPLE), np.int32)
+        seen = witnesses.Witnesses(sample, *np.zeros((4, size), np.int32), *shapes)
         owners = np.repeat(np.arange(size), sets.rows.lengths)
         items = sets.rows.items[np.lexsort((units.item_counts[sets.rows.items], owners))]
-        by_item, words, shares = units.by_item, units.words, units.item_counts / max(1, len(units))
+        by_item, words, shares = (
+            units.by_item,
+            units.words if units.is_text else None,
+            units.item_counts / max(1, len(units)),
+        )
 
         def examine(start: int, end: int) -> None:
             batch = sets.rows.offsets[start : end + 1], items, sets.counts[start:end]
             found = witnesses.Witnesses(*(column[start:end] for column in seen))
             witnesses.find_witnesses(*batch, by_item.offsets, by_item.items, units.documents, found)
-            if units.is_text:
+            if words is not None:
                 witnesses.read_witnesses(*batch, words, shares, found)
 
         call_each(examine, list(pairwise([*range(0, size, _SETS_AT_ONCE), size])), units.workers)
@@ -161,14 +174,18 @@ class InformativeSearch:
         units, sampled = self._units, np.minimum(sets.counts, witnesses.SAMPLE)
         # Were its units spread evenly, so many would lie outside its main document.
         elsewhere = sets.counts * (1 - units.document_sizes[seen.top_document] / max(1, len(units)))
-        is_sound = ((elsewhere < 1.5) | (sets.counts - seen.top_units >= elsewhere / 3)) & (2 * seen.copies <= sampled)
+        is_sound = ((elsewhere < 1.5) | (sets.counts - seen.top_units >= elsewhere / 3)) & (
+            seen.copies <= _MOST_COPIES * sampled
+        )
         if units.plain is None or self._has_target or not is_sound.any():
             return is_sound
         gaps = np.where(seen.spans > 0, seen.spans - sets.rows.lengths[:, None], _CLOSE + 1)
-        is_sound &= (gaps <= 0).sum(axis=1) < _ONE_NAME * sampled
         is_close = 2 * (gaps <= _CLOSE).sum(axis=1) > sampled
-        named = np.append(self._search.required, np.flatnonzero(units.selection.words.concept))
-        return is_sound & ~stock.is_stock(sets.rows, is_close, units.plain, units.items, named)
+        # A wording that most units have is the median of theirs.
+        usual = np.sort(seen.wordings, axis=1)[np.arange(len(sampled)), -1 - sampled // 2]
+        is_fixed = (usual > 0) & ((seen.wordings == usual[:, None]).sum(axis=1) >= _FIXED * sampled) & is_close
+        is_phrase = is_fixed & ((usual // sets.rows.lengths == sets.rows.lengths) | stock.may_be_name(sets.rows, units))
+        return is_sound & ~is_phrase & ~stock.is_stock(sets.rows, is_close, units, self._search.required)
 
     def _is_new(self, sets: Patterns, samples: np.ndarray) -> np.ndarray:
         units, rows, size = self._units, sets.rows, len(sets.counts)
@@ -195,6 +212,17 @@ class InformativeSearch:
                 is_new,
             )
         return is_new
+
+
+def _spread(counts: np.ndarray, documents: np.ndarray, document_sizes: np.ndarray) -> np.ndarray:
+    """The documents of each set, as a share of those that so many units would lie in by chance; at most 1.
+
+    The units of one document are no independent witnesses, so the evidence for a set is worth only this share.
+    """
+    sizes, repeats = np.unique(document_sizes, return_counts=True)
+    distinct, places = np.unique(counts, return_inverse=True)
+    expected = (1 - (1 - sizes / max(1, document_sizes.sum())) ** distinct[:, None]) @ repeats
+    return np.minimum(1, documents / expected[places])
 
 
 def _is_part_of_longer(sets: TestedSets) -> np.ndarray:

@@ -27,7 +27,7 @@ from textmine.patterns.search import (
     target_values,
 )
 from textmine.patterns.significance import TestedSets
-from textmine.patterns.stock import empty_words
+from textmine.patterns.stock import empty_items
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import first_rows, given_count, mine_kind
 from textmine.runtime.progress import summarize
@@ -94,7 +94,7 @@ def find_informative(
 ) -> tuple[Findings, dict[str, Any]]:
     """The informative sets among `prepared` units, and facts for the summary. `retest` may ask more of each set."""
     search = constrained_search(
-        units, options, also_required, empty_words(units.selection) if units.plain else NO_ITEMS
+        units, options, also_required, NO_ITEMS if options.model_dump().get("target") else empty_items(units)
     )
     stages = InformativeSearch(units, search, options)
     productive, log_sizes = stages.productive(

@@ -1,25 +1,31 @@
-"""Stock phrasing: sets of words that go together in any text, such as play and role, or January and February."""
+"""Stock phrasing: words that go together in any text, such as play and role, or January and February.
+
+A word's *keyness* is how many times as common it is in the corpus as in general text.
+"""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import combinations, pairwise
 from string import ascii_letters
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from textmine.corpus.arrays import encode_sorted, is_among
 from textmine.corpus.expressions import NEGATED
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
+from textmine.corpus.stream import Stream
 from textmine.corpus.transactions import Rows
 from textmine.languages.language import Language
+from textmine.patterns.units import GatheredUnits
 from textmine.terms.specificity import general_shares
 
-_RARE = 1e-7  # the share of general text that a word is given on top of its own
-# The least keyness of a set whose words keep close to each other, and of any other that has a generic word.
-_LEAST_IF_CLOSE, _LEAST_IF_GENERIC = 10, 3
+_RARE = 1e-7  # the share of a text that every word has on top of its own
+_TOPICAL = 20  # the keyness at which a generic word, such as "case" in reviews of phones, has a meaning of its own
+_LEAST_IF_CLOSE, _LEAST_IF_GENERIC = 10, 5  # a set's keyness, if its words keep close together or one is generic
+_MEASURING = 0.85  # of a word's occurrences: if so many follow a number, it is a unit of measure
 
 
 def words_of(item: str) -> list[str]:
@@ -27,52 +33,80 @@ def words_of(item: str) -> list[str]:
     return item.lower().removeprefix(NEGATED).split("_")
 
 
-def empty_words(selection: Selection) -> np.ndarray:
-    """The items that say nothing alone: single letters, and function words that were tagged as something else."""
-    language, text = selection.corpus.annotation.traits, selection.words.text
-    listed = is_among(text, [*language.articles, *language.prepositions, *language.conjunctions, *ascii_letters])
-    return np.flatnonzero(listed & ~selection.words.concept)
+def empty_items(units: GatheredUnits) -> np.ndarray:
+    """The items that say nothing of a subject: generic nouns and verbs, units of measure, letters, function words."""
+    if units.plain is None or (selection := units.selection) is None:
+        return np.zeros(0, np.int64)
+    language = selection.corpus.annotation.traits
+    generic = {*language.generic_words.get("NOUN", ()), *language.generic_words.get("VERB", ())}
+    generic = {word for word, keyness in _keyness(units.plain, generic).items() if keyness < _TOPICAL}
+    listed = [*generic, *language.articles, *language.prepositions, *language.conjunctions, *ascii_letters]
+    after_numbers = np.zeros(len(selection.words))
+    for words in selection.map(_after_numbers):
+        after_numbers += np.bincount(words, minlength=len(after_numbers))
+    is_empty = is_among(pc.utf8_lower(selection.words.text), listed) | (
+        after_numbers > _MEASURING * selection.item_counts
+    )
+    return np.flatnonzero(is_empty & ~selection.words.concept)
 
 
-def is_stock(sets: Rows, is_close: np.ndarray, plain: Selection, items: pa.Array, named: np.ndarray) -> np.ndarray:
-    """Which sets are stock phrasing. `plain` is the selection before any expressions were joined.
+def _after_numbers(stream: Stream) -> np.ndarray:
+    items = stream.items[1:][stream.pos[:-1] == TAG["NUM"]]
+    return items[items >= 0]
 
-    A word's keyness is how many times as common it is here as in general text, and at most 1 for a generic word.
-    An item has that of its most particular word, and a set the geometric mean of its items'.
-    `named` are items that the user asked for, and which are therefore of interest.
+
+def may_be_name(sets: Rows, units: GatheredUnits) -> np.ndarray:
+    """Which sets have a joined phrase, or only proper nouns, and so may be pieces of one long name."""
+    selection = units.selection
+    assert selection is not None
+    as_name = np.bincount(selection.word_of_type, selection.type_counts * (selection.vocabulary.pos == TAG["PROPN"]))
+    is_name = (2 * as_name > selection.item_counts)[sets.items]
+    is_joined = np.array([len(words_of(item)) > 1 for item in units.items.take(sets.items).to_pylist()])
+    return np.logical_and.reduceat(is_name, sets.offsets[:-1]) | np.logical_or.reduceat(is_joined, sets.offsets[:-1])
+
+
+def is_stock(sets: Rows, is_close: np.ndarray, units: GatheredUnits, named: np.ndarray) -> np.ndarray:
+    """Which sets are stock phrasing. `named` are the items that the user asked for, and so are of interest.
+
+    An item has the keyness of its most particular word, and a set the geometric mean of its items'.
     """
-    language = plain.corpus.annotation.traits
+    assert units.plain is not None and units.selection is not None
+    language = units.plain.corpus.annotation.traits
     distinct, places = np.unique(sets.items, return_inverse=True)
-    names = items.take(distinct).to_pylist()
-    keyness = _keyness(plain, {word for name in names for word in (name.lower(), *words_of(name))})
+    names = [name.lower() for name in units.items.take(distinct).to_pylist()]
+    keyness = _keyness(units.plain, {word for name in names for word in (name, *words_of(name))})
+    wordings = [[name] if name in keyness else words_of(name) for name in names]
     generic = {word for words in language.generic_words.values() for word in words}
-    keyness |= {word: min(1, keyness.get(word, 1)) for word in generic}
-    wordings = [[name.lower()] if name.lower() in keyness else words_of(name) for name in names]
+    keyness |= {word: 1 for word in generic if keyness.get(word, 0) < _TOPICAL}
     logs = np.log([max(keyness.get(word, 1) for word in words) for words in wordings])
+    generic |= {word for members in language.series for word in re.split("[ /]", members)}
     is_generic = np.array([generic.issuperset(words) for words in wordings])
-    is_named = np.isin(distinct, named)
-    logs[is_named], is_generic[is_named] = np.maximum(logs[is_named], np.log(_LEAST_IF_CLOSE)), False
+    is_named = np.isin(distinct, named) | units.selection.words.concept[distinct]
+    logs[is_named], is_generic[is_named] = np.maximum(logs[is_named], np.log(_TOPICAL)), False
 
     firsts = sets.offsets[:-1]
     means = np.exp(np.add.reduceat(logs[places], firsts) / sets.lengths)
     least = np.where(is_close, _LEAST_IF_CLOSE, _LEAST_IF_GENERIC * np.logical_or.reduceat(is_generic[places], firsts))
-    return (means < least) | _has_known_pair(sets.offsets, places, names, language)
+    return (means < least) | _has_known_pair(Rows(sets.offsets, places), names, language)
 
 
-def _keyness(selection: Selection, wanted: set[str]) -> dict[str, float]:
+def _keyness(selection: Selection, wanted: Iterable[str]) -> dict[str, float]:
     """A word's share of general text is that of all the spellings that it has here."""
-    words = np.flatnonzero(is_among(pc.utf8_lower(selection.words.text), wanted))
+    lower = pc.utf8_lower(selection.words.text)
+    words = np.flatnonzero(is_among(lower, wanted))
     types = selection.types_of(words)
     numbers, spellings = encode_sorted(selection.vocabulary.lower.take(types))
     shares = general_shares(spellings, selection.corpus.annotation.traits)
     owners, numbers = np.unique([selection.word_of_type[types], numbers], axis=1)
     size, counts = len(selection.words), selection.type_counts
-    here = np.bincount(selection.word_of_type, counts, size) / counts[selection.vocabulary.pos != TAG["PUNCT"]].sum()
+    here = np.bincount(selection.word_of_type, counts, size) / max(
+        1, counts[selection.vocabulary.pos != TAG["PUNCT"]].sum()
+    )
     ratios = (here + _RARE) / (np.bincount(owners, shares[numbers], size) + _RARE)
-    return dict(zip(pc.utf8_lower(selection.words.text.take(words)).to_pylist(), ratios[words].tolist(), strict=True))
+    return dict(zip(lower.take(words).to_pylist(), ratios[words].tolist(), strict=True))
 
 
-def _has_known_pair(offsets: np.ndarray, places: np.ndarray, names: list[str], language: Language) -> np.ndarray:
+def _has_known_pair(sets: Rows, names: list[str], language: Language) -> np.ndarray:
     """Which sets hold two opposites, or two members of a series such as the months."""
     groups = [re.split("[ /]", members) for members in (*language.series, *language.converses)]
     groups += language.dictionary.opposites() if language.dictionary else []
@@ -81,6 +115,6 @@ def _has_known_pair(offsets: np.ndarray, places: np.ndarray, names: list[str], l
     for members in groups:
         for one, other in combinations(sorted(place_of[word] for word in members if word in place_of), 2):
             partners[one].add(other)
-    listed = places.tolist()
-    rows = (listed[start:end] for start, end in pairwise(offsets.tolist()))
+    listed = sets.items.tolist()
+    rows = (listed[start:end] for start, end in pairwise(sets.offsets.tolist()))
     return np.array([any(one in partners and not partners[one].isdisjoint(row) for one in row) for row in rows], bool)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, is_among, offsets_of
 from textmine.corpus.expressions import with_expressions
@@ -38,6 +39,7 @@ class UnitWords(NamedTuple):
     items: np.ndarray
     positions: np.ndarray  # function words and commas count, but no other punctuation: "Exxon (XON)" is one name
     is_formula: np.ndarray  # by unit: whether it is a row of figures, or a line that longer documents repeat
+    sizes: np.ndarray  # by item: the words that it stands for
 
 
 class GatheredUnits(Transactions):
@@ -59,6 +61,7 @@ class GatheredUnits(Transactions):
         else:
             takes_place = ~np.isin(selection.vocabulary.pos, [TAG["PUNCT"], TAG["SYM"]])
             takes_place |= is_among(selection.vocabulary.form, ",;")
+            takes_place &= ~is_among(selection.vocabulary.lower, selection.corpus.annotation.traits.clitics)
             rows, *columns = zip(*selection.map(_read_units, takes_place, target), strict=True)
             words, (positions, documents, is_tabular) = Rows.concatenate(rows), map(np.concatenate, columns)
         self._words, self._positions, self._is_tabular, self.documents = words, positions, is_tabular, documents
@@ -95,7 +98,8 @@ class GatheredUnits(Transactions):
         _, kinds, repeats = np.unique(sums, return_inverse=True, return_counts=True)
         is_formula = self._is_tabular.copy()
         is_formula[in_long[repeats[kinds] >= _REPEATS]] = True
-        return UnitWords(self._words.offsets, self._words.items, self._positions, is_formula)
+        sizes = pc.count_substring(self.items, "_").to_numpy() + 1
+        return UnitWords(self._words.offsets, self._words.items, self._positions, is_formula, sizes)
 
 
 def _read_units(

@@ -8,6 +8,8 @@ from textmine.patterns.units import UnitWords
 from textmine.runtime.jit import kernel
 
 SAMPLE = 31  # units that are read for each set; one bit each
+_SHARED = 0.3  # of the sampled units: a word that so many hold, and far fewer other units, is shared
+_PASSAGE_WORDS, _COPIED = 5, 0.65  # a copy has at least so many shared words, and so large a share of them
 
 
 class Witnesses(NamedTuple):
@@ -17,8 +19,9 @@ class Witnesses(NamedTuple):
     documents: np.ndarray
     top_document: np.ndarray  # the one with the most units
     top_units: np.ndarray  # how many it has
-    copies: np.ndarray  # sampled units that are formulas, or whose other words are mostly those of other sampled units
+    copies: np.ndarray  # sampled units that are formulas, or whose words are mostly shared
     spans: np.ndarray  # for each sampled unit: the fewest positions that hold the whole set
+    wordings: np.ndarray  # the same as a number that also tells the order; 0 if another item stands in between
 
 
 @kernel
@@ -64,32 +67,33 @@ def find_witnesses(
 def read_witnesses(
     offsets: np.ndarray, items: np.ndarray, counts: np.ndarray, text: UnitWords, shares: np.ndarray, found: Witnesses
 ) -> None:
-    """Fill in the copies and the spans. `shares` has each item's share of all units."""
+    """Fill in the copies, spans and wordings. `shares` has each item's share of all units."""
     tallies, last_unit = np.zeros(len(shares), np.int32), np.zeros(len(shares), np.int32)
-    latest = np.zeros(len(shares), np.int64)  # above 0 only for the set's own items: 1 + where each last stood
+    latest = np.zeros(len(shares), np.int64)  # only for the set's own items: 1 + the word at which each last stood
     for row in range(len(counts)):
         own, sample = items[offsets[row] : offsets[row + 1]], found.sample[row, : min(SAMPLE, counts[row])]
         for number, unit in enumerate(sample):
             for item in own:
-                latest[item] = -1 << 40
-            span = 1 << 30
+                latest[item] = -1
             for word in range(text.offsets[unit], text.offsets[unit + 1]):
                 item = text.items[word]
                 tallies[item] += last_unit[item] != unit + 1
                 last_unit[item] = unit + 1
                 if latest[item]:
-                    latest[item] = text.positions[word] + 1
-                    widest = 0
-                    for other in own:
-                        widest = max(widest, latest[item] - latest[other] + 1)
-                    span = min(span, widest)
-            found.spans[row, number] = span
+                    latest[item], first, closing = word + 1, word, 0
+                    for place, other in enumerate(own):
+                        first, closing = min(first, latest[other] - 1), place if other == item else closing
+                    span = text.positions[word] - text.positions[max(0, first)] + 1
+                    if first >= 0 and not 0 < found.spans[row, number] <= span:
+                        found.spans[row, number] = span
+                        found.wordings[row, number] = (span * len(own) + closing) * (word - first < len(own))
         for unit in sample:
-            others = shared = 0
+            n_words = n_shared = 0
             for item in text.items[text.offsets[unit] : text.offsets[unit + 1]]:
-                others += not latest[item]
-                shared += not latest[item] and tallies[item] >= max(2, len(sample) * max(0.3, 3 * shares[item]))
-            found.copies[row] += text.is_formula[unit] or shared >= max(2, others / 2)
+                is_shared = tallies[item] >= max(2, len(sample) * max(_SHARED, 3 * shares[item]))
+                n_words += text.sizes[item]
+                n_shared += text.sizes[item] * (is_shared or latest[item] != 0)
+            found.copies[row] += text.is_formula[unit] or n_shared >= max(_PASSAGE_WORDS, _COPIED * n_words)
         for unit in sample:
             for item in text.items[text.offsets[unit] : text.offsets[unit + 1]]:
                 tallies[item] = last_unit[item] = latest[item] = 0
@@ -114,10 +118,10 @@ def choose_new(
     """Go through the sets from `start` to `end`, strongest first, and mark those that restate no marked one.
 
     A set restates another that holds for a share of its sampled units, which `limits` gives for that other. Its own
-    parts hold for all; if `parts_restate`, it is left out where the marked ones have all its items between them.
+    parts hold for all, but count only if `parts_restate`.
     The marked sets form a chain for each rarest item: `last_listed` by item, and `listed_before` by set.
     """
-    bits, is_own = np.zeros(len(last_listed), np.int64), np.zeros(len(last_listed), np.int8)
+    bits, is_own = np.zeros(len(last_listed), np.int64), np.zeros(len(last_listed), np.bool_)
     present = np.empty(len(last_listed) + 1, np.int32)
     for row in range(start, end):
         sampled, n_present, restates = min(SAMPLE, counts[row]), 0, False
@@ -127,26 +131,20 @@ def choose_new(
                 n_present += not bits[item]
                 bits[item] |= 1 << number
         for place in range(offsets[row], offsets[row + 1]):
-            is_own[items[place]] = 1
+            is_own[items[place]] = True
         for place in range(n_present):
             other = last_listed[present[place]]
             while other >= 0 and not restates:
-                shared, is_part = -1, True
+                shared, is_part = -1, not parts_restate
                 for position in range(offsets[other], offsets[other + 1]):
                     shared &= bits[items[position]]
-                    is_part &= is_own[items[position]] > 0
-                for position in range(offsets[other], offsets[other + 1] * is_part):
-                    is_own[items[position]] = 2
+                    is_part &= is_own[items[position]]
                 n_shared = 0
                 while shared:
                     shared, n_shared = shared & (shared - 1), n_shared + 1
                 restates, other = not is_part and n_shared >= limits[other] * sampled, listed_before[other]
-        is_covered = parts_restate
-        for place in range(offsets[row], offsets[row + 1]):
-            is_covered &= is_own[items[place]] == 2
-            is_own[items[place]] = 0
         for place in range(n_present):
-            bits[present[place]] = 0
-        if not (restates or is_covered):
+            bits[present[place]], is_own[present[place]] = 0, False
+        if not restates:
             is_new[row], rarest = True, items[offsets[row]]
             listed_before[row], last_listed[rarest] = last_listed[rarest], row
