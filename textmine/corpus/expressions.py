@@ -1,6 +1,6 @@
 """Expressions: the names, fixed phrases and negated words that a corpus itself shows to be single items."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,9 @@ from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import JoinedShard
 from textmine.corpus.matcher import Matches, PhraseMatcher, phrase_of
 from textmine.corpus.selection import Selection
-from textmine.corpus.shard import TAG
-from textmine.corpus.stream import Part, Stream
+from textmine.corpus.shard import Shard
+from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag, word_list
-from textmine.options.corpus import SelectionOptions
 
 NEGATED = "not_"
 _LONGEST_PHRASE = 5
@@ -47,9 +46,8 @@ def with_expressions(selection: Selection) -> Selection:
         return selection
     stop_list = options.stopwords if isinstance(options.stopwords, str) else tuple(word_list(options.stopwords))
     key = ("expressions", options.form, options.pos, stop_list, options.boilerplate)
-    whole = SelectionOptions.taken_from(options, where=(), lexicon=None, phrases=None)
-    view = corpus.remembered(key, lambda: _view(Selection(corpus, whole)))
-    return Selection(view, SelectionOptions.taken_from(options, lexicon=None, phrases=None))
+    whole = options.model_copy(update={"where": (), "lexicon": None, "phrases": None})
+    return selection.over(corpus.remembered(key, lambda: _view(Selection(corpus, whole))), key)
 
 
 def _view(selection: Selection) -> Corpus:
@@ -91,7 +89,10 @@ def _parts_of(selection: Selection) -> np.ndarray:
 def _fixed_phrases(selection: Selection, parts: np.ndarray) -> list[list[int]]:
     """The n-grams whose halves belong together, wherever they are cut: far more often than by chance, and usually."""
     word_counts = np.bincount(selection.word_of_type, selection.type_counts, len(selection.words))
-    is_link = np.bincount(selection.word_of_type[np.isin(parts, (_PREPOSITION, _CONJUNCTION))], minlength=len(word_counts)) > 0
+    is_link = (
+        np.bincount(selection.word_of_type[np.isin(parts, (_PREPOSITION, _CONJUNCTION))], minlength=len(word_counts))
+        > 0
+    )
     known = {1: (np.arange(len(word_counts), dtype=np.uint64), word_counts)}  # by length: sorted keys, and counts
 
     def count_of(words: np.ndarray) -> np.ndarray:
@@ -157,13 +158,26 @@ class _Negation(NamedTuple):
     @classmethod
     def of(cls, selection: Selection) -> "_Negation":
         vocabulary, language = selection.vocabulary, selection.corpus.annotation.traits
-        before = is_among(vocabulary.lower, getattr(language,"negators","not n't never cannot dont doesnt didnt cant wont isnt".split()))
-        after = is_among(vocabulary.lower, getattr(language,"negators_after",()))
+        before = is_among(
+            vocabulary.lower,
+            getattr(
+                language,
+                "negators",
+                ["not", "n't", "never", "cannot", "dont", "doesnt", "didnt", "cant", "wont", "isnt"],
+            ),
+        )
+        after = is_among(vocabulary.lower, getattr(language, "negators_after", ()))
         is_free = selection.kept_types & ~vocabulary.concept & ~before & ~after
         negatable = is_free & has_tag(vocabulary, "VERB", "ADJ", "X")
         is_light = ~selection.kept_types & has_tag(vocabulary, "X", "VERB", "ADJ", "PRON", "DET", "PART")
         passable = (is_light | has_tag(vocabulary, "ADV", "AUX")) & ~before
-        return cls(before, after, negatable, passable, is_among(vocabulary.lower, getattr(language,"not_negated",("only","just"))))
+        return cls(
+            before,
+            after,
+            negatable,
+            passable,
+            is_among(vocabulary.lower, getattr(language, "not_negated", ("only", "just"))),
+        )
 
     def positions(self, tokens: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """Where the negated words stand. A negator looks ahead first, and back only if it finds nothing there."""
@@ -184,7 +198,15 @@ class _Negation(NamedTuple):
 class _ExpressionShard(JoinedShard):
     """`label_of` gives the label of each negatable row of the vocabulary."""
 
-    def __init__(self, base, type_ids, matcher, labels, negation: _Negation, label_of: np.ndarray) -> None:
+    def __init__(
+        self,
+        base: Shard,
+        type_ids: np.ndarray,
+        matcher: PhraseMatcher,
+        labels: pa.DictionaryArray,
+        negation: _Negation,
+        label_of: np.ndarray,
+    ) -> None:
         super().__init__(base, type_ids, matcher, labels)
         self._negation, self._label_of = negation, label_of[type_ids]
 

@@ -1,11 +1,11 @@
 """Options of the pattern miners."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from textmine.errors import option
-from textmine.options.base import WordList
+from textmine.options.base import Options, WordList
 from textmine.options.corpus import SelectionOptions
 
 USUAL_ROWS = 3000  # what an automatic threshold aims at
@@ -90,7 +90,37 @@ class ItemsetOptions(SetOptions):
     )
 
 
-class RuleOptions(SetOptions):
+def _as_bins(value: Any) -> Any:
+    """Without a comma it is a number of bins, and with one the values at which they start."""
+    return [part for part in value.split(",") if part.strip()] if isinstance(value, str) and "," in value else value
+
+
+class GroupingOptions(Options):
+    """How the values of a metadata key become groups. `document_values` takes both."""
+
+    every: Literal["day", "week", "month", "quarter", "year"] | None = Field(
+        None, description="Group the key's dates by this period."
+    )
+    bins: Annotated[Annotated[int, Field(ge=2)] | tuple[float, ...] | None, BeforeValidator(_as_bins)] = Field(
+        None,
+        title="N|STARTS",
+        description="Group the key's numbers into N bins of about equal size, or start new bins at values such as 3,4. "
+        "Default: 4 bins if there are more than 12 different numbers.",
+    )
+
+    @property
+    def grouping(self) -> dict[str, Any]:
+        """As keywords for `document_values`."""
+        return {"every": self.every, "bins": self.bins or (None if self.every else "auto")}
+
+    @model_validator(mode="after")
+    def _dates_or_numbers(self) -> Self:
+        if self.every and self.bins:
+            raise ValueError(f"Dates go by {option('every')} and numbers by {option('bins')}: drop one of them")
+        return self
+
+
+class RuleOptions(GroupingOptions, SetOptions):
     max_length: int = Field(4, ge=2, description="Items in a rule, both sides together.")
     measure: RuleMeasure | None = Field(None, description=MEASURE_HELP)
     target: str | None = Field(
@@ -115,6 +145,10 @@ class RuleOptions(SetOptions):
 
     @model_validator(mode="after")
     def _consequent_fits(self) -> Self:
+        if (self.every or self.bins) and not self.target:
+            raise ValueError(
+                f"{option('every' if self.every else 'bins')} groups the values of a key: give {option('target')}"
+            )
         if self.target and self.max_consequent > 1:
             raise ValueError(f"The consequent is one value of the target: drop {option('max_consequent')}")
         if len(self.consequent) > self.max_consequent:

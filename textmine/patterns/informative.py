@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from textmine.corpus.expressions import NEGATED
+from textmine.corpus.grouping import Groups
 from textmine.corpus.stream import Stream
 from textmine.corpus.transactions import Rows, Transactions
 from textmine.errors import BudgetError, OptionError, option
@@ -21,7 +22,7 @@ from textmine.patterns.search import Kind, Patterns, Search
 from textmine.patterns.significance import LOG_ALPHA, TestedSets, productive_sets
 from textmine.patterns.tabulating import call_each, order_rows
 from textmine.patterns.thresholds import given_count, mine_at_threshold
-from textmine.patterns.units import GatheredUnits, Target
+from textmine.patterns.units import GatheredUnits
 from textmine.runtime.progress import log
 
 Miner = Callable[[Kind, int | None, int, int], Patterns]  # of kind, max_length, min_count and budget
@@ -50,7 +51,7 @@ class Findings(TestedSets):
 
 
 def prepared(
-    transactions: Transactions, options: PatternOptions, is_text: bool, target: Target | None = None
+    transactions: Transactions, options: PatternOptions, is_text: bool, target: Groups | None = None
 ) -> tuple[Transactions, bool]:
     """The units to mine, and whether only informative patterns are wanted. `is_text` is false for ready-made ones."""
     informative = _keeps_informative(transactions, options) if is_text else options.keep == "informative"
@@ -181,11 +182,12 @@ class InformativeSearch:
             return is_sound
         gaps = np.where(seen.spans > 0, seen.spans - sets.rows.lengths[:, None], _CLOSE + 1)
         is_close = 2 * (gaps <= _CLOSE).sum(axis=1) > sampled
-        # A wording that most units have is the median of theirs.
-        usual = np.sort(seen.wordings, axis=1)[np.arange(len(sampled)), -1 - sampled // 2]
-        is_fixed = (usual > 0) & ((seen.wordings == usual[:, None]).sum(axis=1) >= _FIXED * sampled) & is_close
-        is_phrase = is_fixed & ((usual // sets.rows.lengths == sets.rows.lengths) | stock.may_be_name(sets.rows, units))
-        return is_sound & ~is_phrase & ~stock.is_stock(sets.rows, is_close, units, self._search.required)
+        lengths = sets.rows.lengths
+        wording, is_fixed = _usual(seen.wordings, sampled)
+        is_fixed &= is_close & (wording > 0)
+        is_phrase = is_fixed & ((wording // lengths == lengths) | stock.may_be_one_name(sets.rows, units))
+        is_ordered = _usual(1 + np.abs(seen.wordings) % lengths[:, None], sampled)[1]
+        return is_sound & ~is_phrase & ~stock.is_stock(sets.rows, is_close, is_ordered, units, self._search.required)
 
     def _is_new(self, sets: Patterns, samples: np.ndarray) -> np.ndarray:
         units, rows, size = self._units, sets.rows, len(sets.counts)
@@ -214,15 +216,25 @@ class InformativeSearch:
         return is_new
 
 
-def _spread(counts: np.ndarray, documents: np.ndarray, document_sizes: np.ndarray) -> np.ndarray:
-    """The documents of each set, as a share of those that so many units would lie in by chance; at most 1.
+def _usual(values: np.ndarray, sampled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The median of the first `sampled` values in each row, and whether most of them have it."""
+    is_sampled = np.arange(values.shape[1]) < sampled[:, None]
+    medians = np.sort(np.where(is_sampled, values, np.iinfo(np.int32).max), axis=1)[
+        np.arange(len(values)), sampled // 2
+    ]
+    return medians, (is_sampled & (values == medians[:, None])).sum(axis=1) >= _FIXED * sampled
 
-    The units of one document are no independent witnesses, so the evidence for a set is worth only this share.
+
+def _spread(counts: np.ndarray, documents: np.ndarray, document_sizes: np.ndarray) -> np.ndarray:
+    """What the evidence for each set is worth, up to 1, given that the units of one document are not independent.
+
+    It is the root of the set's documents over those that so many units would lie in by chance: halfway, on a
+    logarithmic scale, between counting every unit and counting a document once.
     """
     sizes, repeats = np.unique(document_sizes, return_counts=True)
     distinct, places = np.unique(counts, return_inverse=True)
     expected = (1 - (1 - sizes / max(1, document_sizes.sum())) ** distinct[:, None]) @ repeats
-    return np.minimum(1, documents / expected[places])
+    return np.sqrt(np.minimum(1, documents / expected[places]))
 
 
 def _is_part_of_longer(sets: TestedSets) -> np.ndarray:

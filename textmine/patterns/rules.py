@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from textmine.corpus.arrays import run_starts
+from textmine.corpus.grouping import chosen_documents, document_values
 from textmine.corpus.transactions import Rows, Transactions
 from textmine.errors import OptionError, option, the_option
 from textmine.measures import rules as measures
@@ -32,7 +33,6 @@ from textmine.patterns.search import (
 )
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import first_rows, given_count, mine_rows, over_budget
-from textmine.patterns.units import Target, target_of
 from textmine.runtime.progress import summarize
 
 _USUAL_CONFIDENCE = 0.5
@@ -69,15 +69,8 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
                 f"{the_option('target')} names metadata, and lists of items have none. "
                 f"Put each value into its list, and name one as the {option('consequent')}."
             )
-        target = target_of(transactions.selection, options)
-    return find_rules(transactions, options, target, is_text=not isinstance(source, Transactions))
-
-
-def find_rules(
-    transactions: Transactions, options: RuleOptions, target: Target | None, *, is_text: bool = True
-) -> pd.DataFrame:
-    """The same for units that are chosen already. With a target, only its values are consequents."""
-    transactions, informative = prepared(transactions, options, is_text, target)
+        target = document_values(transactions.selection.source, options.target, options, **options.grouping)
+    transactions, informative = prepared(transactions, options, not isinstance(source, Transactions), target)
     if options.min_confidence is None:
         options = options.model_copy(update={"min_confidence": 0 if informative else _USUAL_CONFIDENCE})
     hint = (
@@ -119,6 +112,12 @@ def find_rules(
             name: getattr(options, name) or None
             for name in ("min_confidence", "antecedent", "consequent", "drop_redundant")
         },
+        documents_without_value=int(
+            (chosen_documents(transactions.selection.source, options) & (target.codes < 0)).sum()
+        )
+        or None
+        if target and transactions.selection
+        else None,
         **search_facts(transactions, options, informative, facts),
     )
 

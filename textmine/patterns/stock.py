@@ -12,7 +12,7 @@ from string import ascii_letters
 import numpy as np
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, is_among
+from textmine.corpus.arrays import encode_sorted, is_among, mask_of
 from textmine.corpus.expressions import NEGATED
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
@@ -24,7 +24,8 @@ from textmine.terms.specificity import general_shares
 
 _RARE = 1e-7  # the share of a text that every word has on top of its own
 _TOPICAL = 20  # the keyness at which a generic word, such as "case" in reviews of phones, has a meaning of its own
-_LEAST_IF_CLOSE, _LEAST_IF_GENERIC = 10, 5  # a set's keyness, if its words keep close together or one is generic
+# The keyness that a set needs if its words keep close together, if one is generic, or if they keep one order.
+_LEAST_IF_CLOSE, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED = 10, 5, 3
 _MEASURING = 0.85  # of a word's occurrences: if so many follow a number, it is a unit of measure
 
 
@@ -55,18 +56,26 @@ def _after_numbers(stream: Stream) -> np.ndarray:
     return items[items >= 0]
 
 
-def may_be_name(sets: Rows, units: GatheredUnits) -> np.ndarray:
-    """Which sets have a joined phrase, or only proper nouns, and so may be pieces of one long name."""
-    selection = units.selection
+def _kinds(sets: Rows, units: GatheredUnits) -> tuple[np.ndarray, np.ndarray]:
+    """Which sets have only proper nouns, and which have a joined phrase."""
+    selection, firsts = units.selection, sets.offsets[:-1]
     assert selection is not None
     as_name = np.bincount(selection.word_of_type, selection.type_counts * (selection.vocabulary.pos == TAG["PROPN"]))
-    is_name = (2 * as_name > selection.item_counts)[sets.items]
-    is_joined = np.array([len(words_of(item)) > 1 for item in units.items.take(sets.items).to_pylist()])
-    return np.logical_and.reduceat(is_name, sets.offsets[:-1]) | np.logical_or.reduceat(is_joined, sets.offsets[:-1])
+    is_name = ((2 * as_name > selection.item_counts) & ~selection.words.concept)[sets.items]
+    assert units.plain is not None
+    names = units.items.take(sets.items)
+    is_joined = ~mask_of(pc.or_(pc.is_in(names, units.plain.words.text), pc.starts_with(names, NEGATED)))
+    return np.logical_and.reduceat(is_name, firsts), np.logical_or.reduceat(is_joined, firsts)
 
 
-def is_stock(sets: Rows, is_close: np.ndarray, units: GatheredUnits, named: np.ndarray) -> np.ndarray:
-    """Which sets are stock phrasing. `named` are the items that the user asked for, and so are of interest.
+def may_be_one_name(sets: Rows, units: GatheredUnits) -> np.ndarray:
+    return np.logical_or(*_kinds(sets, units))
+
+
+def is_stock(
+    sets: Rows, is_close: np.ndarray, is_ordered: np.ndarray, units: GatheredUnits, named: np.ndarray
+) -> np.ndarray:
+    """Which sets are stock phrasing, or lists of full names. `named` are the items that the user asked for, and so are of interest.
 
     An item has the keyness of its most particular word, and a set the geometric mean of its items'.
     """
@@ -79,15 +88,20 @@ def is_stock(sets: Rows, is_close: np.ndarray, units: GatheredUnits, named: np.n
     generic = {word for words in language.generic_words.values() for word in words}
     keyness |= {word: 1 for word in generic if keyness.get(word, 0) < _TOPICAL}
     logs = np.log([max(keyness.get(word, 1) for word in words) for words in wordings])
-    generic |= {word for members in language.series for word in re.split("[ /]", members)}
     is_generic = np.array([generic.issuperset(words) for words in wordings])
+    series = {word for members in language.series for word in re.split("[ /]", members)}
+    in_series = np.array([name in series for name in names])
     is_named = np.isin(distinct, named) | units.selection.words.concept[distinct]
-    logs[is_named], is_generic[is_named] = np.maximum(logs[is_named], np.log(_TOPICAL)), False
+    logs[is_named] = np.maximum(logs[is_named], np.log(_TOPICAL))
+    # A month or an hour means something close to another word, but from afar it only dates the sentence.
+    is_date = (in_series & ~is_named)[places] & ~np.repeat(is_close, sets.lengths)
 
     firsts = sets.offsets[:-1]
-    means = np.exp(np.add.reduceat(logs[places], firsts) / sets.lengths)
-    least = np.where(is_close, _LEAST_IF_CLOSE, _LEAST_IF_GENERIC * np.logical_or.reduceat(is_generic[places], firsts))
-    return (means < least) | _has_known_pair(Rows(sets.offsets, places), names, language)
+    means = np.exp(np.add.reduceat(np.where(is_date, 0, logs[places]), firsts) / sets.lengths)
+    has_generic = np.logical_or.reduceat((is_generic & ~is_named)[places] | is_date, firsts)
+    least = np.select([is_close, has_generic, is_ordered], [_LEAST_IF_CLOSE, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED], 0)
+    is_known = np.logical_and(*_kinds(sets, units)) | _has_known_pair(Rows(sets.offsets, places), names, language)
+    return (means < least) | (is_known & ~np.logical_or.reduceat(is_named[places], firsts))
 
 
 def _keyness(selection: Selection, wanted: Iterable[str]) -> dict[str, float]:

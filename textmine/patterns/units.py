@@ -9,27 +9,13 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, is_among, offsets_of
 from textmine.corpus.expressions import with_expressions
+from textmine.corpus.grouping import Groups
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream, Units
 from textmine.corpus.transactions import Rows, Transactions, item_sets
 
 _FIGURES = 0.25  # a unit with this share of numbers among its tokens is a row of a table
 _REPEATS, _LONG_DOCUMENT = 3, 4  # in units
-
-
-class Target(NamedTuple):
-    """A value for each document of the corpus."""
-
-    codes: np.ndarray  # places in `names`, or -1 for a document that has no value
-    names: list[str]  # the items, such as rating=1
-
-
-def target_of(selection, options):
-    values = selection.corpus.documents()[options.target]
-    import pandas as pd
-
-    codes, names = pd.factorize(values, sort=True)
-    return Target(codes, [f"{options.target}={name}" for name in names])
 
 
 class UnitWords(NamedTuple):
@@ -48,7 +34,7 @@ class GatheredUnits(Transactions):
     With `joined`, the items of text are its expressions. `plain` is then the selection without them.
     """
 
-    def __init__(self, source: Transactions, joined: bool, target: Target | None = None) -> None:
+    def __init__(self, source: Transactions, joined: bool, target: Groups | None = None) -> None:
         selection = source.selection
         self.is_text = selection is not None and not selection.corpus.annotation.verbatim
         self.plain = selection if joined and self.is_text else None
@@ -62,7 +48,7 @@ class GatheredUnits(Transactions):
             takes_place = ~np.isin(selection.vocabulary.pos, [TAG["PUNCT"], TAG["SYM"]])
             takes_place |= is_among(selection.vocabulary.form, ",;")
             takes_place &= ~is_among(selection.vocabulary.lower, selection.corpus.annotation.traits.clitics)
-            rows, *columns = zip(*selection.map(_read_units, takes_place, target), strict=True)
+            rows, *columns = zip(*selection.map(_read_units, takes_place, target and target.codes >= 0), strict=True)
             words, (positions, documents, is_tabular) = Rows.concatenate(rows), map(np.concatenate, columns)
         self._words, self._positions, self._is_tabular, self.documents = words, positions, is_tabular, documents
         self.sets, items = (
@@ -72,7 +58,9 @@ class GatheredUnits(Transactions):
         if target is not None:
             with_values = np.insert(self.sets.items, self.sets.offsets[1:], self.first_value + target.codes[documents])
             self.sets = Rows(self.sets.offsets + np.arange(len(words) + 1), with_values)
-            items = pa.concat_arrays([items, pa.array(target.names, items.type)])
+            items = pa.concat_arrays(
+                [items, pa.array([f"{target.key}={label}" for label in target.labels], items.type)]
+            )
         super().__init__(items, [self.sets], source.workers)
         self.selection, self.shards = selection, [self.sets]
 
@@ -103,12 +91,12 @@ class GatheredUnits(Transactions):
 
 
 def _read_units(
-    stream: Stream, takes_place: np.ndarray, target: Target | None
+    stream: Stream, takes_place: np.ndarray, has_value: np.ndarray | None
 ) -> tuple[Rows, np.ndarray, np.ndarray, np.ndarray]:
     starts, ends = stream.units.starts, stream.units.ends
     documents = stream.sentence_documents[stream.sentences_at(starts)]
-    if target is not None:
-        starts, ends, documents = (column[target.codes[documents] >= 0] for column in (starts, ends, documents))
+    if has_value is not None:
+        starts, ends, documents = (column[has_value[documents]] for column in (starts, ends, documents))
     at = np.flatnonzero(stream.items >= 0)
     firsts, lasts = np.searchsorted(at, starts), np.searchsorted(at, ends)
     at = at[expand_ranges(firsts, lasts - firsts)]

@@ -21,7 +21,7 @@ class Witnesses(NamedTuple):
     top_units: np.ndarray  # how many it has
     copies: np.ndarray  # sampled units that are formulas, or whose words are mostly shared
     spans: np.ndarray  # for each sampled unit: the fewest positions that hold the whole set
-    wordings: np.ndarray  # the same as a number that also tells the order; 0 if another item stands in between
+    wordings: np.ndarray  # that span × the set's size + which item ends it; negative if other items stand in it
 
 
 @kernel
@@ -86,7 +86,9 @@ def read_witnesses(
                     span = text.positions[word] - text.positions[max(0, first)] + 1
                     if first >= 0 and not 0 < found.spans[row, number] <= span:
                         found.spans[row, number] = span
-                        found.wordings[row, number] = (span * len(own) + closing) * (word - first < len(own))
+                        found.wordings[row, number] = (span * len(own) + closing) * (
+                            1 if word - first < len(own) else -1
+                        )
         for unit in sample:
             n_words = n_shared = 0
             for item in text.items[text.offsets[unit] : text.offsets[unit + 1]]:
