@@ -43,6 +43,10 @@ def is_redundant(transactions, left, right):
     return any(confidence(transactions, smaller, right) >= own for smaller in subsets(left, range(1, len(left))))
 
 
+def fisher_p(both, x, y, n):
+    return Fraction(sum(comb(x, k) * comb(n - x, y - k) for k in range(both, min(x, y) + 1)), comb(n, y))
+
+
 def rule_measures(transactions, left, right):
     n = len(transactions)
     both, x, y = (count(transactions, items) for items in (left | right, left, right))
@@ -61,7 +65,7 @@ def rule_measures(transactions, left, right):
         "kulczynski": (s / sx + s / sy) / 2,
         "zhangs_metric": (s - sx * sy) / zhang_scale if zhang_scale else 0,
         "least_contradiction": Fraction(both - (x - both), y),
-        "fisher_p": Fraction(sum(comb(x, k) * comb(n - x, y - k) for k in range(both, min(x, y) + 1)), comb(n, y)),
+        "fisher_p": fisher_p(both, x, y, n),
     }
 
 

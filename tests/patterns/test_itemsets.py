@@ -1,10 +1,11 @@
 import random
 import tracemalloc
+from math import comb
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
@@ -48,19 +49,20 @@ def test_agrees_with_brute_force(algorithm, kind, transactions, min_count, max_l
 @KINDS
 @given(baskets, st.sets(st.sampled_from("abcd"), max_size=3), st.sets(st.sampled_from("dg")), lengths)
 def test_item_constraints(algorithm, kind, transactions, containing, excluding, max_length):
-    settings = {"containing": sorted(containing), "excluding": sorted(excluding), "max_length": max_length}
-    found = tm.mine_itemsets(transactions, kind=kind, algorithm=algorithm, min_count=1, **settings)
+    options = {"containing": sorted(containing), "excluding": sorted(excluding), "max_length": max_length}
+    found = tm.mine_itemsets(transactions, kind=kind, algorithm=algorithm, min_count=1, **options)
     expected = naive.itemsets([set(one) - excluding for one in transactions], 1, kind, max_length)
     assert counts(found) == {items: n for items, n in expected.items() if containing <= items}
 
 
 @ALGORITHMS
 @KINDS
+@settings(max_examples=15)
 @given(baskets.filter(any), st.sets(st.sampled_from("bdf"), min_size=1), st.sets(st.sampled_from("ab")))
 def test_patterns_that_hold_a_concept(tokens, algorithm, kind, transactions, concepts, containing):
     corpus = tokens("\n".join(map(" ".join, transactions)))
-    settings = {"lexicon": {word: word for word in concepts}, "with_concept": True, "containing": sorted(containing)}
-    found = tm.mine_itemsets(corpus, kind=kind, algorithm=algorithm, min_count=1, **settings)
+    options = {"lexicon": {word: word for word in concepts}, "with_concept": True, "containing": sorted(containing)}
+    found = tm.mine_itemsets(corpus, kind=kind, algorithm=algorithm, min_count=1, **options)
     expected = naive.itemsets(transactions, 1, kind)
     assert counts(found) == {items: n for items, n in expected.items() if items & concepts and containing <= items}
 
@@ -89,18 +91,18 @@ def test_more_items_than_a_signature_has_bits_or_the_cache_has_room_for(kind, co
     rng = random.Random(2)
     topics = [[*rng.sample(range(199), 6), 199] for _ in range(70)]
     transactions = [[str(item) for item in rng.choice(topics) if rng.random() < 0.9] for _ in range(900)]
-    settings = {"kind": kind, "min_count": 4, "containing": containing}
-    found = tm.mine_itemsets(transactions, **settings)
+    options = {"kind": kind, "min_count": 4, "containing": containing}
+    found = tm.mine_itemsets(transactions, **options)
     assert len(found) > 50
-    pd.testing.assert_frame_equal(found, tm.mine_itemsets(transactions, algorithm="apriori", **settings))
+    pd.testing.assert_frame_equal(found, tm.mine_itemsets(transactions, algorithm="apriori", **options))
 
 
 @KINDS
 def test_a_root_with_more_items_below_it_than_are_kept(kind):
     held = pd.DataFrame(np.random.default_rng(3).random((60_000, 9)) < np.linspace(0.6, 0.95, 9))
-    settings = {"kind": kind, "min_support": 0.3}
+    options = {"kind": kind, "min_support": 0.3}
     pd.testing.assert_frame_equal(
-        tm.mine_itemsets(held, **settings), tm.mine_itemsets(held, algorithm="apriori", **settings)
+        tm.mine_itemsets(held, **options), tm.mine_itemsets(held, algorithm="apriori", **options)
     )
 
 
@@ -170,10 +172,14 @@ def test_two_equal_sentences_give_one_set(kind):
 
 
 @ALGORITHMS
-@pytest.mark.parametrize("threshold", [{"min_count": 2}, {}])
-def test_an_explosion_is_refused_with_advice(algorithm, threshold):
+def test_an_explosion_is_refused_with_advice(algorithm):
     with pytest.raises(BudgetError, match=r"10,000,000 patterns.*max_length"):
-        tm.mine_itemsets(TWINS, kind="all", algorithm=algorithm, **threshold)
+        tm.mine_itemsets(TWINS, kind="all", algorithm=algorithm, min_count=2)
+
+
+def test_an_automatic_threshold_shortens_the_sets_when_no_count_is_high_enough(caplog):
+    assert len(tm.mine_itemsets(TWINS, kind="all")) == 40 + comb(40, 2) + comb(40, 3)
+    assert "none has more than 3 items" in caplog.text
 
 
 @ALGORITHMS

@@ -158,26 +158,13 @@ class _Negation(NamedTuple):
     @classmethod
     def of(cls, selection: Selection) -> "_Negation":
         vocabulary, language = selection.vocabulary, selection.corpus.annotation.traits
-        before = is_among(
-            vocabulary.lower,
-            getattr(
-                language,
-                "negators",
-                ["not", "n't", "never", "cannot", "dont", "doesnt", "didnt", "cant", "wont", "isnt"],
-            ),
-        )
-        after = is_among(vocabulary.lower, getattr(language, "negators_after", ()))
+        before, after = (is_among(vocabulary.lower, words) for words in (language.negators, language.negators_after))
         is_free = selection.kept_types & ~vocabulary.concept & ~before & ~after
         negatable = is_free & has_tag(vocabulary, "VERB", "ADJ", "X")
         is_light = ~selection.kept_types & has_tag(vocabulary, "X", "VERB", "ADJ", "PRON", "DET", "PART")
+        is_light &= ~(has_tag(vocabulary, "X") & is_among(vocabulary.lower, language.articles))  # a noun follows
         passable = (is_light | has_tag(vocabulary, "ADV", "AUX")) & ~before
-        return cls(
-            before,
-            after,
-            negatable,
-            passable,
-            is_among(vocabulary.lower, getattr(language, "not_negated", ("only", "just"))),
-        )
+        return cls(before, after, negatable, passable, is_among(vocabulary.lower, language.not_negated))
 
     def positions(self, tokens: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """Where the negated words stand. A negator looks ahead first, and back only if it finds nothing there."""

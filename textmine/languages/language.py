@@ -81,6 +81,7 @@ class Language:
     auxiliaries: Words = ()  # lemmas whose every form is a stop word
     negators: Words = ()  # tokens that negate the next verb or adjective
     negators_after: Words = ()  # and those that negate the verb just before them
+    not_negated: Words = ()  # after a negator, these show that nothing is denied: "not only"
     articles: Words = ()
     conjunctions: Words = ()  # "and", then "or"
     prepositions: Words = ()

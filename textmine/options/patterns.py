@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from textmine.errors import option
 from textmine.options.base import Options, WordList
 from textmine.options.corpus import SelectionOptions
+from textmine.options.reading import FileOptions
 
 USUAL_ROWS = 3000  # what an automatic threshold aims at
 FLOOD = 7 * USUAL_ROWS  # and more than it ever gives
@@ -75,7 +76,14 @@ class PatternOptions(ThresholdOptions):
         return self
 
 
-class SetOptions(PatternOptions):
+class BasketOptions(SelectionOptions):
+    """So that a DataFrame of orders can be mined without `load_corpus`."""
+
+    basket_column: str | None = FileOptions.model_fields["basket_column"]  # type: ignore[assignment]
+    item_column: str | None = FileOptions.model_fields["item_column"]  # type: ignore[assignment]
+
+
+class SetOptions(BasketOptions, PatternOptions):
     algorithm: Literal["eclat", "apriori"] | None = Field(
         None, description="Depth first or level by level; same answers. Default: eclat, but apriori on a cluster."
     )

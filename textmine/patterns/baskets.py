@@ -17,13 +17,14 @@ from textmine.errors import InputError, OptionError, the_option
 from textmine.formats.documents.document import Document
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import SelectionOptions
+from textmine.options.patterns import BasketOptions
 from textmine.patterns.lists import encode_lists
 
 _FOR_TEXT_ONLY = SelectionOptions.model_fields.keys() - ComputeOptions.model_fields.keys()
 
 
-@takes(SelectionOptions)
-def make_transactions(source: Any, options: SelectionOptions) -> Transactions:
+@takes(BasketOptions)
+def make_transactions(source: Any, options: BasketOptions) -> Transactions:
     """The set of items in each unit of a corpus. Lists of items and one-hot DataFrames are taken as given.
 
     >>> make_transactions([["b", "a", "a"], ["a"]])
@@ -46,9 +47,11 @@ def tell_text(source: Any) -> tuple[Any, bool]:
 
 def as_transactions(source: Any, options: SelectionOptions) -> Transactions:
     source, textual = tell_text(source)
-    if textual:
-        from textmine.ingest.loading import as_corpus
+    columns = options.model_dump(include={"basket_column", "item_column"}, exclude_none=True)
+    if textual or (columns and isinstance(source, pd.DataFrame)):
+        from textmine.ingest.loading import as_corpus, load_corpus
 
+        source = load_corpus(source, **columns) if columns and not isinstance(source, Corpus) else source
         return Transactions.of(Selection(as_corpus(source, options), options))
     made_with = getattr(source, "selection", None)
     settled = made_with.options if made_with else SelectionOptions()

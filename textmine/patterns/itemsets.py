@@ -1,7 +1,5 @@
 """Frequent itemsets."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,23 +9,16 @@ from textmine.corpus.transactions import Transactions
 from textmine.errors import option
 from textmine.measures.rules import SET_MEASURES
 from textmine.options.base import takes
-from textmine.options.patterns import ItemsetOptions, PatternOptions
-from textmine.patterns import apriori, eclat
-from textmine.patterns.baskets import as_transactions
-from textmine.patterns.informative import NOTHING, Findings, InformativeSearch, Miner, prepared
+from textmine.options.patterns import ItemsetOptions
+from textmine.patterns.baskets import as_transactions, tell_text
+from textmine.patterns.informative import NOTHING, Findings, find_informative, prepared
+from textmine.patterns.miners import constrained_search, miner_for
 from textmine.patterns.search import (
-    NO_ITEMS,
     Kind,
     Patterns,
-    Search,
     UnknownItemError,
-    concept_items,
-    named_items,
     search_facts,
-    target_values,
 )
-from textmine.patterns.significance import TestedSets
-from textmine.patterns.stock import empty_items
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import first_rows, given_count, mine_kind
 from textmine.runtime.progress import summarize
@@ -45,15 +36,15 @@ def mine_itemsets(source: Any, options: ItemsetOptions) -> pd.DataFrame:
     >>> mine_itemsets([["a", "b"], ["a", "b"], ["a"]], min_count=2)["items"].tolist()
     [['a'], ['a', 'b']]
     """
-    transactions, informative = prepared(
-        as_transactions(source, options), options, not isinstance(source, Transactions)
-    )
+    source, is_text = tell_text(source)
+    transactions, gathered = prepared(as_transactions(source, options), options, is_text)
+    informative = gathered is not None
     hint, n_units = f"Lower {option('min_count')} or {option('min_support')}.", len(transactions)
     found, facts = Patterns.concatenate([]), {"min_count": given_count(options, n_units) or 1}
     try:
-        if informative:
+        if gathered is not None:
             hint, found = NOTHING, Findings.concatenate([])
-            found, facts = find_informative(transactions, options)
+            found, facts = find_informative(gathered, options)
         else:
             found, facts["min_count"] = _mine_all(transactions, options)
     except UnknownItemError as error:
@@ -84,38 +75,3 @@ def _mine_all(transactions: Transactions, options: ItemsetOptions) -> tuple[Patt
         return found.where(found.rows.lengths >= options.min_length) if options.min_length > 1 else found
 
     return mine_kind(mine, options.kind, options.max_length, options, len(transactions), search.item_counts)
-
-
-def find_informative(
-    units: Any,
-    options: PatternOptions,
-    also_required: tuple[str, ...] = (),
-    retest: Callable[[TestedSets, dict[int, float]], TestedSets] = lambda sets, _: sets,
-) -> tuple[Findings, dict[str, Any]]:
-    """The informative sets among `prepared` units, and facts for the summary. `retest` may ask more of each set."""
-    search = constrained_search(
-        units, options, also_required, NO_ITEMS if options.model_dump().get("target") else empty_items(units)
-    )
-    stages = InformativeSearch(units, search, options)
-    productive, log_sizes = stages.productive(
-        miner_for(search, getattr(options, "algorithm", None)), options.max_length
-    )
-    return stages.findings(retest(productive, log_sizes)), stages.facts
-
-
-def constrained_search(
-    transactions: Transactions,
-    options: PatternOptions,
-    also_required: tuple[str, ...] = (),
-    unwanted: np.ndarray = NO_ITEMS,
-) -> Search:
-    """`unwanted` items are left out unless the options ask for them."""
-    required, excluded = named_items(transactions, options.containing + also_required, options.excluding)
-    values = target_values(transactions)
-    one_of = values if len(values) else concept_items(transactions, options)
-    return Search(transactions, required, np.append(excluded, np.setdiff1d(unwanted, required)), one_of)
-
-
-def miner_for(search: Search, algorithm: str | None = None) -> Miner:
-    level_wise = algorithm == "apriori" or (algorithm is None and search.transactions.on_cluster)
-    return partial(apriori.mine if level_wise else eclat.mine, search)

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
@@ -17,14 +16,13 @@ from textmine.errors import OptionError, option, the_option
 from textmine.measures import rules as measures
 from textmine.options.base import takes
 from textmine.options.patterns import RuleOptions
-from textmine.patterns.baskets import as_transactions
-from textmine.patterns.informative import NOTHING, Findings, prepared
-from textmine.patterns.itemsets import constrained_search, find_informative, miner_for
+from textmine.patterns.baskets import as_transactions, tell_text
+from textmine.patterns.informative import NOTHING, Findings, find_informative, prepared
 from textmine.patterns.levels import Lattice
+from textmine.patterns.miners import constrained_search, miner_for
 from textmine.patterns.search import (
     NO_ITEMS,
     Patterns,
-    Search,
     UnknownItemError,
     concept_items,
     find_items,
@@ -33,6 +31,7 @@ from textmine.patterns.search import (
 )
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import first_rows, given_count, mine_rows, over_budget
+from textmine.patterns.units import GatheredUnits
 from textmine.runtime.progress import summarize
 
 _USUAL_CONFIDENCE = 0.5
@@ -47,6 +46,7 @@ class Rules:
     consequents: np.ndarray
     counts: np.ndarray
     sets: np.ndarray  # the number of each rule's itemset, among the mined ones from the shortest to the longest
+    further: dict[str, np.ndarray]  # columns
 
 
 @takes(RuleOptions)
@@ -62,69 +62,65 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
     >>> rules.iloc[0, :5].tolist()
     [['a'], ['b'], np.int64(2), np.float64(0.5), np.float64(1.0)]
     """
-    transactions, target = as_transactions(source, options), None
-    if options.target is not None:
-        if transactions.selection is None:
-            raise OptionError(
-                f"{the_option('target')} names metadata, and lists of items have none. "
-                f"Put each value into its list, and name one as the {option('consequent')}."
-            )
-        target = document_values(transactions.selection.source, options.target, options, **options.grouping)
-    transactions, informative = prepared(transactions, options, not isinstance(source, Transactions), target)
-    if options.min_confidence is None:
-        options = options.model_copy(update={"min_confidence": 0 if informative else _USUAL_CONFIDENCE})
-    hint = (
-        NOTHING
-        if informative
-        else f"Lower {option('min_count')}, {option('min_support')} or {option('min_confidence')}."
-    )
-    facts: dict[str, Any] = {"min_count": given_count(options, len(transactions)) or 1}
-    sides = options.antecedent + options.consequent
-    found = Findings.concatenate([])
-    rules, order = Rules(found, *np.zeros((4, 0), np.int64)), NO_ITEMS
-    try:
-        if informative:
-            found, facts = find_informative(transactions, options, sides)
-            rules = _rules_of(found, transactions, options)
-            by_length = np.argsort(found.rows.lengths, kind="stable")
-            order = _most_confident(rules, by_length[rules.sets])
-            found = found.take(by_length[rules.sets])
-        else:
-            search = constrained_search(transactions, options, sides)
-            rules, facts["min_count"] = mine_rows(
-                partial(_mine, search, options),
-                options.max_length,
-                options,
-                len(transactions),
-                search.item_counts,
-                options.top_by_count,
-            )
-            order = _commonest_first(rules, transactions.workers)[
-                : np.count_nonzero(rules.counts >= facts["min_count"])
-            ]
-    except UnknownItemError as error:
-        hint = error.message
-    return summarize(
-        _tabulate(rules, order, transactions, options, found.columns if informative else {}),
-        hint=hint,
-        **options.model_dump(include={"target", "min_lift", "max_consequent"}),
-        **{
-            name: getattr(options, name) or None
-            for name in ("min_confidence", "antecedent", "consequent", "drop_redundant")
-        },
-        documents_without_value=int(
-            (chosen_documents(transactions.selection.source, options) & (target.codes < 0)).sum()
+    source, is_text = tell_text(source)
+    if options.target and not (is_text or options.basket_column):
+        raise OptionError(
+            f"{the_option('target')} names metadata, and ready-made transactions have none. "
+            f"Give the corpus; or put each value into its list, and name one as the {option('consequent')}."
         )
-        or None
-        if target and transactions.selection
-        else None,
-        **search_facts(transactions, options, informative, facts),
+    transactions, target, facts = as_transactions(source, options), None, {}
+    if options.target and transactions.selection:
+        corpus = transactions.selection.source
+        target = document_values(corpus, options.target, options, **options.grouping)
+        facts["documents_without_value"] = int((chosen_documents(corpus, options) & (target.codes < 0)).sum()) or None
+    transactions, gathered = prepared(transactions, options, is_text, target)
+    informative, hint = gathered is not None, NOTHING
+    if not informative:
+        hint = f"Lower {option('min_count')}, {option('min_support')} or {option('min_confidence')}."
+        if options.min_confidence is None:
+            options = options.model_copy(update={"min_confidence": _USUAL_CONFIDENCE})
+    try:
+        rules, order, found = (
+            _all_rules(transactions, options) if gathered is None else _informative_rules(gathered, options)
+        )
+    except UnknownItemError as error:
+        nothing = Findings.concatenate([])
+        rules = Rules(nothing, *np.zeros((4, 0), np.int64), nothing.columns if informative else {})
+        order, found, hint = NO_ITEMS, {"min_count": given_count(options, len(transactions)) or 1}, error.message
+    return summarize(
+        _tabulate(rules, order, transactions, options),
+        hint=hint,
+        **options.model_dump(include={"target", "min_confidence", "min_lift", "max_consequent"}),
+        **{name: getattr(options, name) or None for name in ("antecedent", "consequent", "drop_redundant")},
+        **search_facts(transactions, options, informative, found | facts),
     )
 
 
-def _mine(search: Search, options: RuleOptions, max_length: int | None, min_count: int, budget: int) -> Rules:
-    itemsets = miner_for(search, options.algorithm)("all", max_length, min_count, budget)
-    return _rules_of(itemsets, search.transactions, options, budget, min_count)
+def _all_rules(transactions: Transactions, options: RuleOptions) -> tuple[Rules, np.ndarray, dict[str, Any]]:
+    """The rules, the order of those that count, and facts for the summary."""
+    search = constrained_search(transactions, options, options.antecedent + options.consequent)
+
+    def mine(max_length: int | None, min_count: int, budget: int) -> Rules:
+        itemsets = miner_for(search, options.algorithm)("all", max_length, min_count, budget)
+        return _rules_of(itemsets, transactions, options, budget, min_count)
+
+    rules, least = mine_rows(
+        mine, options.max_length, options, len(transactions), search.item_counts, options.top_by_count
+    )
+    return (
+        rules,
+        _commonest_first(rules, transactions.workers)[: np.count_nonzero(rules.counts >= least)],
+        {"min_count": least},
+    )
+
+
+def _informative_rules(units: GatheredUnits, options: RuleOptions) -> tuple[Rules, np.ndarray, dict[str, Any]]:
+    """The same, with the most confident rule of each informative set."""
+    found, facts = find_informative(units, options, options.antecedent + options.consequent)
+    rules = _rules_of(found, units, options)
+    ranks = np.argsort(found.rows.lengths, kind="stable")[rules.sets]
+    order = np.lexsort((rules.sides.counts[rules.antecedents], ranks))
+    return replace(rules, further=found.take(ranks).columns), order[run_starts(ranks[order])], facts
 
 
 def _rules_of(
@@ -136,7 +132,7 @@ def _rules_of(
         parts.append(part)
         if sum(one.shape[1] for one in parts) > budget:
             raise over_budget(int(budget), min_count)
-    return Rules(lattice.sides(), *np.concatenate(parts, axis=1))
+    return Rules(lattice.sides(), *np.concatenate(parts, axis=1), {})
 
 
 def _splits(lattice: Lattice, transactions: Transactions, options: RuleOptions) -> Iterator[np.ndarray]:
@@ -153,7 +149,7 @@ def _splits(lattice: Lattice, transactions: Transactions, options: RuleOptions) 
                 left = tuple(column for column in range(size) if column not in right)
                 antecedents = lattice.without(size, slice(None), right)
                 confidence = level.counts / levels[len(left)].counts[antecedents]
-                wanted = confidence >= options.min_confidence
+                wanted = confidence >= (options.min_confidence or 0)
                 wanted[lattice.n_mined[size] if size >= options.min_length else 0 :] = False
                 if concepts is not None:
                     wanted &= np.isin(level.sets, concepts).any(axis=1)
@@ -197,17 +193,8 @@ def _commonest_first(rules: Rules, workers: int | None) -> np.ndarray:
     return order_rows(Rows(np.arange(len(keys) + 1) * 2, keys.ravel()), rules.counts, workers)
 
 
-def _most_confident(rules: Rules, ranks: np.ndarray) -> np.ndarray:
-    """One rule for each rank, in the order of the ranks."""
-    order = np.lexsort((rules.sides.counts[rules.antecedents], ranks))
-    return order[run_starts(ranks[order])]
-
-
-def _tabulate(
-    rules: Rules, order: np.ndarray, transactions: Transactions, options: RuleOptions, further: dict[str, np.ndarray]
-) -> pd.DataFrame:
-    """`further` has more columns, in the rules' own order."""
-    sides, n_units = rules.sides, max(1, len(transactions))
+def _tabulate(rules: Rules, order: np.ndarray, transactions: Transactions, options: RuleOptions) -> pd.DataFrame:
+    sides, further, n_units = rules.sides, rules.further, max(1, len(transactions))
     chosen = {measure.__name__: measure for measure in measures.MEASURES}
     if options.target or options.measure == "coverage":
         chosen = dict(list(chosen.items())[:2]) | {"coverage": measures.coverage} | chosen

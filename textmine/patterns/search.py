@@ -109,7 +109,8 @@ def find_items(transactions: Transactions, words: tuple[str, ...], *, must_exist
 
 def _advice(transactions: Transactions, word: str, candidates: np.ndarray) -> str:
     if transactions.selection is not None and len(candidates):
-        return f" It is in the corpus, but {option('pos')}, {option('stopwords')}, {option('where')} or a joined phrase leaves it out."
+        causes = f"{option('pos')}, {option('stopwords')}, {option('where')} or a joined phrase"
+        return f" It is in the corpus, but {causes} leaves it out."
     if transactions.selection is not None and " " in word:
         return f" Name its words one by one, or make it one item with {option('phrases')}."
     return suggest_word(word, transactions.items, transactions.item_counts)

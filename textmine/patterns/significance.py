@@ -25,6 +25,7 @@ Table = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # counts of both 
 @dataclass(frozen=True)
 class TestedSets(Patterns):
     log_p: np.ndarray  # corrected for the size of the search
+    log_tests: np.ndarray  # that size
 
 
 class LengthEffect:
@@ -36,7 +37,7 @@ class LengthEffect:
 
     def __init__(self, units: GatheredUnits) -> None:
         rows, n_units, first_value = units.sets, len(units), units.first_value
-        has_values = len(units.values) > 0
+        has_values = units.has_target
         lengths = rows.lengths - has_values
         classes = np.unique((_CLASSES_PER_DOUBLING * np.log2(lengths + 1)).astype(int), return_inverse=True)[1]
         sizes = np.bincount(classes)
@@ -54,14 +55,15 @@ class LengthEffect:
         return np.maximum(1, np.divide((x * y) @ self._weights, apart, out=np.ones(len(apart)), where=apart > 0))
 
 
-def productive_sets(lattice: Lattice, units: GatheredUnits, log_sizes: dict[int, float]) -> TestedSets:
-    """The mined sets that pass. `log_sizes` has the size of the search space for each length that is wanted."""
+def productive_sets(frequent: Patterns, units: GatheredUnits, log_tests: dict[int, float]) -> TestedSets:
+    """The frequent sets that pass. `log_tests` has the size of the search space for each length that is wanted."""
+    lattice = Lattice(frequent, units)
     if not lattice.levels:
         return TestedSets.concatenate([])
     effect, found = LengthEffect(units), []
-    has_values = len(units.values) > 0
-    for size in sorted(log_sizes.keys() & lattice.levels.keys()):
-        level, bound = lattice.levels[size], LOG_ALPHA - log_sizes[size]
+    has_values = units.has_target
+    for size in sorted(log_tests.keys() & lattice.levels.keys()):
+        level, bound = lattice.levels[size], LOG_ALPHA - log_tests[size]
         tests = list(_tests(size, has_values))
         rows = np.arange(lattice.n_mined[size])
         for test in tests:  # most sets fail by a wide margin, which is quick to see
@@ -70,13 +72,16 @@ def productive_sets(lattice: Lattice, units: GatheredUnits, log_sizes: dict[int,
         log_p = np.full(len(rows), -np.inf)
         for test in tests:
             both, x, y, n = _table(lattice, size, rows, test, len(units))
-            factor = effect.factor(*(level.sets[rows][:, part] for part in test[:2]))
+            # Where a value stands with words, the tests that are given those words allow for length.
+            factor = 1 if has_values and len(test[1]) > 1 else effect.factor(*(level.sets[rows][:, part] for part in test[:2]))
             either = x + y - both
             neither = np.floor(np.maximum(0, n / factor - either) / (1 if has_values else MARGIN) + 1e-9)
             log_p = np.maximum(log_p, log_fisher_p(both, x, y, either + neither))
             rows, log_p = rows[log_p <= bound], log_p[log_p <= bound]
         passed = Level(level.sets[rows], level.counts[rows])
-        found.append(TestedSets(passed.as_rows(), passed.counts, log_p + log_sizes[size]))
+        found.append(
+            TestedSets(passed.as_rows(), passed.counts, log_p + log_tests[size], np.full(len(rows), log_tests[size]))
+        )
     return TestedSets.concatenate(found)
 
 

@@ -18,15 +18,19 @@ from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.corpus.transactions import Rows
+from textmine.languages.frequencies import general_shares
 from textmine.languages.language import Language
+from textmine.patterns.search import Patterns
 from textmine.patterns.units import GatheredUnits
-from textmine.terms.specificity import general_shares
+from textmine.patterns.witnesses import SAMPLE, Witnesses
 
 _RARE = 1e-7  # the share of a text that every word has on top of its own
 _TOPICAL = 20  # the keyness at which a generic word, such as "case" in reviews of phones, has a meaning of its own
 # The keyness that a set needs if its words keep close together, if one is generic, or if they keep one order.
 _LEAST_IF_CLOSE, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED = 10, 5, 3
-_MEASURING = 0.85  # of a word's occurrences: if so many follow a number, it is a unit of measure
+_CLOSE = 3  # positions between a set's items, in all
+_FIXED = 0.7  # of a set's units: if so many word it alike, that is its wording
+_MEASURING, _HEADING = 0.85, 0.5  # of a word's occurrences: so many follow a number, or stand before a colon
 
 
 def words_of(item: str) -> list[str]:
@@ -34,74 +38,91 @@ def words_of(item: str) -> list[str]:
     return item.lower().removeprefix(NEGATED).split("_")
 
 
-def empty_items(units: GatheredUnits) -> np.ndarray:
-    """The items that say nothing of a subject: generic nouns and verbs, units of measure, letters, function words."""
-    if units.plain is None or (selection := units.selection) is None:
-        return np.zeros(0, np.int64)
-    language = selection.corpus.annotation.traits
-    generic = {*language.generic_words.get("NOUN", ()), *language.generic_words.get("VERB", ())}
-    generic = {word for word, keyness in _keyness(units.plain, generic).items() if keyness < _TOPICAL}
-    listed = [*generic, *language.articles, *language.prepositions, *language.conjunctions, *ascii_letters]
-    after_numbers = np.zeros(len(selection.words))
-    for words in selection.map(_after_numbers):
-        after_numbers += np.bincount(words, minlength=len(after_numbers))
-    is_empty = is_among(pc.utf8_lower(selection.words.text), listed) | (
-        after_numbers > _MEASURING * selection.item_counts
-    )
-    return np.flatnonzero(is_empty & ~selection.words.concept)
+class StockPhrasing:
+    """Tells what is particular to a text from its stock phrasing and its names."""
+
+    def __init__(self, units: GatheredUnits) -> None:
+        assert units.plain is not None
+        assert units.selection is not None
+        self._plain, self._joined, self._language = units.plain, units.selection, units.plain.corpus.annotation.traits
+        listed = self._language.generic_words
+        keyness = _keyness(self._plain, {word for words in listed.values() for word in words})
+        self._generic = {word for word in keyness if keyness[word] < _TOPICAL}
+        self._empty = self._generic - set(listed.get("ADJ", ()))
+
+    def empty_items(self) -> np.ndarray:
+        """Generic nouns and verbs, function words with a wrong tag, letters, units of measure, and labels: "Note:"."""
+        selection, language = self._joined, self._language
+        listed = [*self._empty, *language.articles, *language.prepositions, *language.conjunctions, *ascii_letters]
+        is_empty = is_among(pc.utf8_lower(selection.words.text), listed)
+        is_colon = is_among(selection.vocabulary.form, ":")
+        beside = zip(*selection.map(_beside_numbers_and_colons, is_colon), strict=True)
+        for items, share in zip(beside, (_MEASURING, _HEADING), strict=False):
+            is_empty |= np.bincount(np.concatenate(items), minlength=len(is_empty)) > share * selection.item_counts
+        return np.flatnonzero(is_empty & ~selection.words.concept)
+
+    def includes(self, sets: Patterns, seen: Witnesses, named: np.ndarray) -> np.ndarray:
+        """Which sets are stock phrasing, one name, or a list of full names. The user asked for the `named` items."""
+        selection, rows, lengths = self._joined, sets.rows, sets.rows.lengths
+        distinct, places = np.unique(rows.items, return_inverse=True)
+        spelled = selection.words.text.take(distinct)
+        names = pc.utf8_lower(spelled).to_pylist()
+
+        def in_any(by_item: np.ndarray) -> np.ndarray:
+            return np.logical_or.reduceat(by_item[places], rows.offsets[:-1])
+
+        sampled = np.minimum(sets.counts, SAMPLE)
+        is_close = 2 * ((seen.spans > 0) & (seen.spans <= lengths[:, None] + _CLOSE)).sum(axis=1) > sampled
+        wording, is_fixed = _usual(seen.wordings, sampled)
+        is_ordered = _usual(np.abs(seen.wordings) % lengths[:, None], sampled)[1]
+
+        is_named = np.isin(distinct, named) | selection.words.concept[distinct]
+        is_proper = selection.vocabulary.pos == TAG["PROPN"]
+        is_name = (2 * np.bincount(selection.word_of_type, selection.type_counts * is_proper) > selection.item_counts)[
+            distinct
+        ]
+        is_joined = ~mask_of(pc.or_(pc.is_in(spelled, self._plain.words.text), pc.starts_with(spelled, NEGATED)))
+        has_only_names, has_phrase = ~in_any(~is_name), in_any(is_joined)
+        is_one_name = (
+            is_fixed & is_close & (wording > 0) & ((wording // lengths == lengths) | has_only_names | has_phrase)
+        )
+        is_known = (has_only_names & has_phrase) | _has_known_pair(Rows(rows.offsets, places), names, self._language)
+
+        logs, is_generic = self._keyness_of(names)
+        logs[is_named] = np.maximum(logs[is_named], np.log(_TOPICAL))
+        # A month or an hour means something close to another word, but from afar it only dates the sentence.
+        series = {word for members in self._language.series for word in re.split("[ /]", members)}
+        is_date = (np.array([name in series for name in names]) & ~is_named)[places] & ~np.repeat(is_close, lengths)
+        keyness = np.exp(np.add.reduceat(np.where(is_date, 0, logs[places]), rows.offsets[:-1]) / lengths)
+        has_generic = in_any(is_generic & ~is_named) | np.logical_or.reduceat(is_date, rows.offsets[:-1])
+        least = np.select(
+            [is_close, has_generic, is_ordered], [_LEAST_IF_CLOSE, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED], 0
+        )
+        return is_one_name | (keyness < least) | (is_known & ~in_any(is_named))
+
+    def _keyness_of(self, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The logarithm of the keyness of each item's most particular word, and whether all its words are generic."""
+        keyness = _keyness(self._plain, {word for name in names for word in (name, *words_of(name))})
+        keyness |= dict.fromkeys(self._generic, 1)
+        wordings = [[name] if name in keyness else words_of(name) for name in names]
+        logs = np.log([max(keyness.get(word, 1) for word in words) for words in wordings])
+        return logs, np.array([self._generic.issuperset(words) for words in wordings])
 
 
-def _after_numbers(stream: Stream) -> np.ndarray:
-    items = stream.items[1:][stream.pos[:-1] == TAG["NUM"]]
-    return items[items >= 0]
+def _beside_numbers_and_colons(stream: Stream, is_colon: np.ndarray) -> list[np.ndarray]:
+    before_colon = stream.by_token(is_colon[stream.part.type_ids], False)[1:]
+    return [
+        items[items >= 0]
+        for items in (stream.items[1:][stream.pos[:-1] == TAG["NUM"]], stream.items[:-1][before_colon])
+    ]
 
 
-def _kinds(sets: Rows, units: GatheredUnits) -> tuple[np.ndarray, np.ndarray]:
-    """Which sets have only proper nouns, and which have a joined phrase."""
-    selection, firsts = units.selection, sets.offsets[:-1]
-    assert selection is not None
-    as_name = np.bincount(selection.word_of_type, selection.type_counts * (selection.vocabulary.pos == TAG["PROPN"]))
-    is_name = ((2 * as_name > selection.item_counts) & ~selection.words.concept)[sets.items]
-    assert units.plain is not None
-    names = units.items.take(sets.items)
-    is_joined = ~mask_of(pc.or_(pc.is_in(names, units.plain.words.text), pc.starts_with(names, NEGATED)))
-    return np.logical_and.reduceat(is_name, firsts), np.logical_or.reduceat(is_joined, firsts)
-
-
-def may_be_one_name(sets: Rows, units: GatheredUnits) -> np.ndarray:
-    return np.logical_or(*_kinds(sets, units))
-
-
-def is_stock(
-    sets: Rows, is_close: np.ndarray, is_ordered: np.ndarray, units: GatheredUnits, named: np.ndarray
-) -> np.ndarray:
-    """Which sets are stock phrasing, or lists of full names. `named` are the items that the user asked for, and so are of interest.
-
-    An item has the keyness of its most particular word, and a set the geometric mean of its items'.
-    """
-    assert units.plain is not None and units.selection is not None
-    language = units.plain.corpus.annotation.traits
-    distinct, places = np.unique(sets.items, return_inverse=True)
-    names = [name.lower() for name in units.items.take(distinct).to_pylist()]
-    keyness = _keyness(units.plain, {word for name in names for word in (name, *words_of(name))})
-    wordings = [[name] if name in keyness else words_of(name) for name in names]
-    generic = {word for words in language.generic_words.values() for word in words}
-    keyness |= {word: 1 for word in generic if keyness.get(word, 0) < _TOPICAL}
-    logs = np.log([max(keyness.get(word, 1) for word in words) for words in wordings])
-    is_generic = np.array([generic.issuperset(words) for words in wordings])
-    series = {word for members in language.series for word in re.split("[ /]", members)}
-    in_series = np.array([name in series for name in names])
-    is_named = np.isin(distinct, named) | units.selection.words.concept[distinct]
-    logs[is_named] = np.maximum(logs[is_named], np.log(_TOPICAL))
-    # A month or an hour means something close to another word, but from afar it only dates the sentence.
-    is_date = (in_series & ~is_named)[places] & ~np.repeat(is_close, sets.lengths)
-
-    firsts = sets.offsets[:-1]
-    means = np.exp(np.add.reduceat(np.where(is_date, 0, logs[places]), firsts) / sets.lengths)
-    has_generic = np.logical_or.reduceat((is_generic & ~is_named)[places] | is_date, firsts)
-    least = np.select([is_close, has_generic, is_ordered], [_LEAST_IF_CLOSE, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED], 0)
-    is_known = np.logical_and(*_kinds(sets, units)) | _has_known_pair(Rows(sets.offsets, places), names, language)
-    return (means < least) | (is_known & ~np.logical_or.reduceat(is_named[places], firsts))
+def _usual(values: np.ndarray, sampled: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The median of the first `sampled` values in each row, and whether most of them have it."""
+    is_sampled = np.arange(values.shape[1]) < sampled[:, None]
+    ordered = np.sort(np.where(is_sampled, values, np.iinfo(np.int32).max), axis=1)
+    medians = ordered[np.arange(len(values)), sampled // 2]
+    return medians, (is_sampled & (values == medians[:, None])).sum(axis=1) >= _FIXED * sampled
 
 
 def _keyness(selection: Selection, wanted: Iterable[str]) -> dict[str, float]:
@@ -121,9 +142,10 @@ def _keyness(selection: Selection, wanted: Iterable[str]) -> dict[str, float]:
 
 
 def _has_known_pair(sets: Rows, names: list[str], language: Language) -> np.ndarray:
-    """Which sets hold two opposites, or two members of a series such as the months."""
+    """Which sets hold two opposites, two members of a series such as the months, or a phrase and its initials."""
     groups = [re.split("[ /]", members) for members in (*language.series, *language.converses)]
     groups += language.dictionary.opposites() if language.dictionary else []
+    groups += [[name, "".join(word[:1] for word in re.split("[-_]", name))] for name in names if "_" in name]
     place_of = {name: place for place, name in enumerate(names)}
     partners = defaultdict(set)
     for members in groups:

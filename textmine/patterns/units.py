@@ -40,7 +40,7 @@ class GatheredUnits(Transactions):
         self.plain = selection if joined and self.is_text else None
         if self.plain is not None:
             source = Transactions.of(selection := with_expressions(self.plain))
-        self.first_value = len(source.items)
+        self.first_value, self.has_target = len(source.items), target is not None
         if selection is None:
             words = Rows.concatenate(source.shards)
             positions, documents, is_tabular = words.items, np.arange(len(words)), np.zeros(len(words), bool)
@@ -51,26 +51,15 @@ class GatheredUnits(Transactions):
             rows, *columns = zip(*selection.map(_read_units, takes_place, target and target.codes >= 0), strict=True)
             words, (positions, documents, is_tabular) = Rows.concatenate(rows), map(np.concatenate, columns)
         self._words, self._positions, self._is_tabular, self.documents = words, positions, is_tabular, documents
-        self.sets, items = (
-            item_sets(words.items, Units(words.offsets[:-1], words.offsets[1:]), len(source.items)),
-            source.items,
-        )
+        items = source.items
+        self.sets = item_sets(words.items, Units(words.offsets[:-1], words.offsets[1:]), len(items))
         if target is not None:
             with_values = np.insert(self.sets.items, self.sets.offsets[1:], self.first_value + target.codes[documents])
             self.sets = Rows(self.sets.offsets + np.arange(len(words) + 1), with_values)
-            items = pa.concat_arrays(
-                [items, pa.array([f"{target.key}={label}" for label in target.labels], items.type)]
-            )
+            names = [f"{target.key}={label}" for label in target.labels]
+            items = pa.concat_arrays([items, pa.array(names, items.type)])
         super().__init__(items, [self.sets], source.workers)
         self.selection, self.shards = selection, [self.sets]
-
-    @property
-    def values(self) -> np.ndarray:
-        return np.arange(self.first_value, len(self.items))
-
-    @cached_property
-    def by_item(self) -> Rows:
-        return self.sets.transposed(len(self.items))
 
     @cached_property
     def document_sizes(self) -> np.ndarray:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts, text_column
 from textmine.corpus.corpus import Corpus
+from textmine.corpus.expressions import with_expressions
 from textmine.corpus.matcher import Matches, PhraseMatcher
 from textmine.corpus.selection import Selection, suggest_word
 from textmine.corpus.stream import Stream
@@ -33,13 +34,14 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
     The columns are document, left, match, right and sentence, then those that `context` and `metadata` ask for.
     A word is found as it is spelled, as a lemma and in its variants; * stands for any letters.
     With `pos` or `stopwords`, only the items that the miners would count are found.
+    The items of informative rules are found too: blood_pressure, not_work and rating=1.
 
     >>> from textmine import Document
     >>> concordance([Document("Oil prices rose. Gold fell.")], ["rise"]).iloc[0, 1:4].tolist()
     ['Oil prices', 'rose', '.']
     """
-    selection = Selection(as_corpus(source, options), options)
-    corpus, items_only = selection.source, bool({"pos", "stopwords"} & options.model_fields_set)
+    selection, for_, joined = _meant(as_corpus(source, options), for_, options)
+    corpus, items_only = selection.source, joined or bool({"pos", "stopwords"} & options.model_fields_set)
     wants_all = "all" in options.metadata and "all" not in corpus.metadata.keys
     keys = [corpus.metadata[key] for key in (corpus.metadata.keys if wants_all else options.metadata)]
     _, frame = find_lines(selection, for_, every_match=options.every_match, items_only=items_only, sort=options.sort)
@@ -52,6 +54,26 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
         frame[name] = column.values.array.take(column.codes[documents], allow_fill=True)
     hint = _explain_nothing(selection, for_, items_only) if frame.empty else ""
     return summarize(frame, hint=hint, words=for_, unit=options.unit, **selection.facts())
+
+
+def _meant(
+    corpus: Corpus, entries: tuple[str, ...], options: ConcordanceOptions
+) -> tuple[Selection, tuple[str, ...], bool]:
+    """The selection and the words to look for, and whether expressions are joined. An entry KEY=VALUE is a condition."""
+    conditions = [
+        entry for entry in entries if "=" in entry and entry.partition("=")[0].lower() in corpus.metadata.keys
+    ]
+    if conditions and (words := tuple(entry for entry in entries if entry not in conditions)):
+        # A value narrows what `where` keeps, but equalities on one key would be alternatives.
+        keys = tuple(condition.partition("=")[0].lower() + "=" for condition in conditions)
+        others = (condition for condition in options.where if not condition.lower().startswith(keys))
+        entries, options = words, options.model_copy(update={"where": (*others, *conditions)})
+    selection = Selection(corpus, options)
+    unknown = [entry for entry, found in selection.find(one for one in entries if "_" in one).items() if not len(found)]
+    joined = with_expressions(selection) if options.joined or unknown else selection
+    if options.joined or any(map(len, joined.find(unknown).values())):
+        return joined, entries, True
+    return selection, entries, False
 
 
 def _explain_nothing(selection: Selection, entries: Sequence[str], items_only: bool) -> str:

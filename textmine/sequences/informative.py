@@ -9,31 +9,33 @@ import numpy as np
 from textmine.corpus.transactions import Rows
 from textmine.measures.rules import log_sign_p
 from textmine.options.sequences import SequenceOptions
-from textmine.patterns.itemsets import find_informative
+from textmine.patterns.informative import find_informative
 from textmine.patterns.levels import split_by_size
 from textmine.patterns.search import Patterns
 from textmine.patterns.significance import LOG_ALPHA, TestedSets
 from textmine.patterns.thresholds import given_count
+from textmine.patterns.units import GatheredUnits
 from textmine.sequences.database import Sequences, cut
 from textmine.sequences.growth import count_patterns
 from textmine.sequences.search import SequencePatterns
 
 
 def informative_sequences(
-    sequences: Sequences, units: Any, options: SequenceOptions
+    sequences: Sequences, units: GatheredUnits, options: SequenceOptions
 ) -> tuple[SequencePatterns, dict[str, np.ndarray], dict[str, Any]]:
     """The patterns, strongest first; their columns p_value and documents; and facts for the summary."""
+    from scipy.special import gammaln
+
     least = given_count(options, len(units)) or 1
 
-    def retest(sets: TestedSets, log_sizes: dict[int, float]) -> TestedSets:
-        # Each order of each set is a test, and the sign test halves its p-value with each unit at best.
-        by_length = np.array([log_sizes.get(n, 0) for n in range(max(log_sizes) + 1)])
-        orders = np.array([math.lgamma(n + 1) for n in range(len(by_length))])
-        sets = sets.where((by_length + orders)[sets.rows.lengths] - sets.counts * math.log(2) <= LOG_ALPHA)
+    def retest(sets: TestedSets) -> TestedSets:
+        # A set gets a test for each of its orders. At best, each of its units halves the p-value.
+        sets = sets.where(sets.log_tests - sets.counts * math.log(2) <= LOG_ALPHA)
         best, rivals = _best_orders(sequences, sets, options.max_gap)
-        lengths = sets.rows.lengths
-        log_p = np.maximum(sets.log_p, log_sign_p(best.counts, rivals) + by_length[lengths]) + orders[lengths]
-        return TestedSets(sets.rows, sets.counts, log_p).where((log_p <= LOG_ALPHA) & (best.counts >= least))
+        orders = gammaln(sets.rows.lengths + 1)
+        log_p = np.maximum(sets.log_p, log_sign_p(best.counts, rivals) + sets.log_tests) + orders
+        retested = TestedSets(sets.rows, sets.counts, log_p, sets.log_tests + orders)
+        return retested.where((log_p <= LOG_ALPHA) & (best.counts >= least))
 
     found, facts = find_informative(units, options, retest=retest)
     best, _ = _best_orders(sequences, found, options.max_gap)

@@ -18,6 +18,7 @@ from textmine.patterns.informative import NOTHING, Findings, prepared
 from textmine.patterns.search import Kind, UnknownItemError, concept_items, named_items, search_facts
 from textmine.patterns.tabulating import list_column, order_rows
 from textmine.patterns.thresholds import first_rows, given_count, mine_kind
+from textmine.patterns.units import GatheredUnits
 from textmine.runtime.progress import summarize
 from textmine.sequences.database import Sequences, cut, from_lists, from_selection
 from textmine.sequences.growth import count_patterns
@@ -38,13 +39,14 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     >>> mine_sequences([["a", "b", "c"], ["a", "c"], ["c", "a"]], min_count=2)["pattern"].tolist()
     [['a'], ['c'], ['a', 'c']]
     """
-    sequences, transactions, informative = _read(source, options)
+    sequences, transactions, gathered = _read(source, options)
+    informative = gathered is not None
     hint = NOTHING if informative and len(sequences) > 1 else _hint(sequences, options)
     found, facts = SequencePatterns.concatenate([]), {"min_count": given_count(options, len(sequences)) or 1}
     further = Findings.concatenate([]).columns if informative else {}
     try:
-        if informative:
-            found, further, facts = informative_sequences(sequences, transactions, options)
+        if gathered is not None:
+            found, further, facts = informative_sequences(sequences, gathered, options)
         else:
             found, facts["min_count"] = _mine(sequences, _constrained_search(sequences, transactions, options), options)
     except UnknownItemError as error:
@@ -73,19 +75,19 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     )
 
 
-def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transactions, bool]:
-    """The sequences; their transactions, through which words are looked up; and whether to be informative."""
+def _read(source: Any, options: SequenceOptions) -> tuple[Sequences, Transactions, GatheredUnits | None]:
+    """The sequences; then what `prepared` gives, through which words are looked up."""
     source, textual = tell_text(source)
     if textual:
         from textmine.ingest.loading import as_corpus
 
         if options.step == "sentence" and options.unit == "sentence":
             options = options.model_copy(update={"unit": "document"})
-        transactions, informative = prepared(
+        transactions, gathered = prepared(
             Transactions.of(Selection(as_corpus(source, options), options)), options, True
         )
         assert transactions.selection is not None
-        return from_selection(transactions.selection, options.step == "sentence"), transactions, informative
+        return from_selection(transactions.selection, options.step == "sentence"), transactions, gathered
     if isinstance(source, Transactions | pd.DataFrame):
         raise InputError("Transactions do not keep the order of their items. Give the corpus, or lists of words.")
     sequences, names = from_lists(source)

@@ -13,8 +13,7 @@ from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
 from textmine.errors import OptionError
 from textmine.ingest.loading import load_corpus
-from textmine.languages.folding import replaced
-from textmine.languages.language import Language
+from textmine.languages.frequencies import frequency_list, general_shares
 from textmine.options.corpus import SelectionOptions
 from textmine.runtime.progress import log
 from textmine.terms.candidates import CandidateFinder
@@ -77,7 +76,10 @@ def word_specificity(selection: Selection, reference: Selection | None, word_cou
     """
     parts, rare = WordParts.of(selection), _RARE if reference is None else 0.5 / word_count(reference)
     if reference is None:
-        elsewhere = general_shares(parts.text, selection.corpus.annotation.traits)
+        language = selection.corpus.annotation.traits
+        if not len(frequency_list(language.code)[0]):
+            log.warning("No general word frequencies for '%s'. Terms rank better with a reference.", language.code)
+        elsewhere = general_shares(parts.text, language)
     else:
         known = WordParts.of(reference)
         elsewhere = _looked_up(parts.text, known.text, known.share)
@@ -85,21 +87,6 @@ def word_specificity(selection: Selection, reference: Selection | None, word_cou
     size = len(selection.vocabulary)
     means = np.bincount(parts.owners, ratios[parts.rows], size) / np.bincount(parts.owners, minlength=size).clip(1)
     return np.minimum(means, np.log10(word_counts.clip(1) / word_count(selection) / rare))
-
-
-def general_shares(words: pa.Array, language: Language) -> np.ndarray:
-    """Each lower-case word's share of general text, by the lists of the wordfreq package."""
-    import wordfreq
-
-    if language.code not in wordfreq.available_languages():
-        log.warning("No general word frequencies for '%s'. Terms rank better with a reference.", language.code)
-        return np.zeros(len(words))
-    bands = pa.array(wordfreq.get_frequency_list(language.code), pa.list_(pa.string()))  # band n is n centibels below 1
-    folded = pa.array([word.casefold() for word in words.to_pylist()], pa.string())
-    # The English lists are mostly of American text, where "organisation" is rare.
-    spellings = [folded, replaced(folded, language.regional_spellings)]
-    shares = 10 ** (pc.list_parent_indices(bands).to_numpy() / -100)
-    return _looked_up(pa.concat_arrays(spellings), bands.flatten(), shares).reshape(2, -1).max(axis=0)
 
 
 def counts_in(reference: Selection, table: TermTable) -> np.ndarray:
