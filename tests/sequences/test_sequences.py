@@ -214,10 +214,10 @@ def test_concepts_of_a_lexicon():
 
 
 def test_defaults_do_not_depend_on_workers(sample):
-    found = tm.mine_sequences(sample, workers=1)
+    found = tm.mine_sequences(sample, keep="all", workers=1)
     assert 1000 < len(found) < 30_000
     assert found["count"].min() == found.attrs["summary"]["min_count"]
-    pd.testing.assert_frame_equal(found, tm.mine_sequences(sample, workers=3))
+    pd.testing.assert_frame_equal(found, tm.mine_sequences(sample, keep="all", workers=3))
 
 
 def test_a_disclaimer_does_not_fill_the_results():

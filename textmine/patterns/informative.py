@@ -1,19 +1,16 @@
 """Informative patterns: those that pass the tests of chance, have independent witnesses, and say something new."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, pairwise, permutations
 from typing import Any
 
 import numpy as np
 
-from textmine.corpus.expressions import NEGATED
 from textmine.corpus.grouping import Groups
 from textmine.corpus.stream import Stream
-from textmine.corpus.transactions import Rows, Transactions
+from textmine.corpus.transactions import Transactions
 from textmine.errors import BudgetError, OptionError, option
 from textmine.options.patterns import USUAL_LENGTH, USUAL_ROWS, PatternOptions
 from textmine.patterns import witnesses
@@ -21,7 +18,7 @@ from textmine.patterns.levels import find_subsets, split_by_size
 from textmine.patterns.miners import constrained_search, miner_for
 from textmine.patterns.search import NO_ITEMS, Patterns, Search
 from textmine.patterns.significance import LOG_ALPHA, TestedSets, productive_sets
-from textmine.patterns.stock import StockPhrasing, words_of
+from textmine.patterns.stock import StockPhrasing
 from textmine.patterns.tabulating import order_rows
 from textmine.patterns.thresholds import given_count, mine_at_threshold
 from textmine.patterns.units import GatheredUnits
@@ -108,7 +105,7 @@ def find_informative(
     found = Findings(examined.rows, examined.counts, log_p, seen.documents.astype(np.int64)).take(order)
     found = found.where(witnesses.are_new(found, seen.sample[order], units))
     if stock:
-        found = found.where(_is_worded_anew(found.rows, units))
+        found = found.where(stock.are_worded_anew(found.rows))
     facts["strongest_only"] = len(sets.counts) > len(examined.counts) or len(found.counts) > wanted or None
     return found.take(np.arange(min(wanted, len(found.counts)))), facts
 
@@ -165,24 +162,3 @@ def _is_part_of_longer(sets: TestedSets) -> np.ndarray:
         covers = (subsets >= 0) & (levels[size].counts[:, None] >= _PART_OF_LONGER * np.append(smaller, 0)[subsets])
         is_part[np.flatnonzero(lengths == size - 1)[subsets[covers]]] = True
     return is_part
-
-
-def _is_worded_anew(sets: Rows, units: GatheredUnits) -> np.ndarray:
-    """False for a stronger set with longer or shorter names: pax6_gene + aniridia after pax6 + aniridia."""
-    names = units.items.take(sets.items).to_pylist()
-    wordings = [frozenset(NEGATED * name.startswith(NEGATED) + word for word in words_of(name)) for name in names]
-    by_words: defaultdict[tuple[str, ...], list[list[frozenset[str]]]] = defaultdict(list)
-    is_new = np.ones(len(sets), bool)
-    for row, (start, end) in enumerate(pairwise(sets.offsets.tolist())):
-        own = wordings[start:end]
-        pairs = list(combinations(sorted(frozenset().union(*own)), 2))
-        is_new[row] = not any(
-            all(one <= other or other <= one for one, other in zip(own, arranged, strict=True))
-            for pair in pairs
-            for rival in by_words.get(pair, ())
-            if len(rival) == len(own)
-            for arranged in permutations(rival)
-        )
-        for pair in pairs if is_new[row] else ():
-            by_words[pair].append(own)
-    return is_new

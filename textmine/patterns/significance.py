@@ -16,7 +16,7 @@ from textmine.patterns.search import Patterns
 from textmine.patterns.units import GatheredUnits
 
 LOG_ALPHA = math.log(0.05)
-MARGIN = 2  # the odds ratio that a set must beat: words that share a topic are never quite independent
+MARGIN = 1.5  # the odds ratio that a set must beat: words that share a topic are never quite independent
 _CLASSES_PER_DOUBLING = 2  # of the units' lengths
 
 Table = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # counts of both parts, of each, and of all units
@@ -73,7 +73,11 @@ def productive_sets(frequent: Patterns, units: GatheredUnits, log_tests: dict[in
         for test in tests:
             both, x, y, n = _table(lattice, size, rows, test, len(units))
             # Where a value stands with words, the tests that are given those words allow for length.
-            factor = 1 if has_values and len(test[1]) > 1 else effect.factor(*(level.sets[rows][:, part] for part in test[:2]))
+            factor = (
+                1
+                if has_values and len(test[1]) > 1
+                else effect.factor(*(level.sets[rows][:, part] for part in test[:2]))
+            )
             either = x + y - both
             neither = np.floor(np.maximum(0, n / factor - either) / (1 if has_values else MARGIN) + 1e-9)
             log_p = np.maximum(log_p, log_fisher_p(both, x, y, either + neither))
