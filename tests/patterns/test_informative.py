@@ -192,11 +192,11 @@ def test_a_sequence_needs_its_order():
 @pytest.mark.parametrize("step", ["word", "sentence"])
 def test_sequences_of_text(step):
     def story(rng):
-        first, second = sentence(rng, "overheating", size=3), sentence(rng, "shutdown", size=3)
+        first, second = sentence(rng, "corrosion", size=3), sentence(rng, "shutdown", size=3)
         return f"{first} {second}" if step == "sentence" else f"{first[:-1]} before t{second[1:]}"
 
     found = tm.mine_sequences(corpus_with((4, story)), step=step, boilerplate="keep")
-    assert np.ravel(found["pattern"].tolist()).tolist() == ["overheating", "shutdown"]
+    assert np.ravel(found["pattern"].tolist()).tolist() == ["corrosion", "shutdown"]
     assert found[["count", "documents"]].to_numpy().tolist() == [[75, 75]]
 
 

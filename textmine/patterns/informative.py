@@ -84,7 +84,7 @@ def find_informative(
     also_required: tuple[str, ...] = (),
     retest: Callable[[TestedSets], TestedSets] = lambda sets: sets,
 ) -> tuple[Findings, dict[str, Any]]:
-    """The informative sets, strongest first, and facts for the summary. `retest` may ask more of each productive set."""
+    """The informative sets, strongest first, and facts for the summary. `retest` may ask more of each set."""
     is_phrasing = units.plain is not None and not units.has_target  # "bad" is stock, but it does predict a rating
     stock = StockPhrasing(units) if is_phrasing else None
     search = constrained_search(units, options, also_required, stock.empty_items() if stock else NO_ITEMS)

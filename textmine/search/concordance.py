@@ -59,7 +59,7 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
 def _meant(
     corpus: Corpus, entries: tuple[str, ...], options: ConcordanceOptions
 ) -> tuple[Selection, tuple[str, ...], bool]:
-    """The selection and the words to look for, and whether expressions are joined. An entry KEY=VALUE is a condition."""
+    """The selection, the words to look for, and whether expressions are joined. KEY=VALUE is a condition."""
     conditions = [
         entry for entry in entries if "=" in entry and entry.partition("=")[0].lower() in corpus.metadata.keys
     ]
