@@ -9,6 +9,7 @@ import textmine as tm
 from tests.conftest import SAMPLE
 from textmine.corpus.storage import MANIFEST, IndexWriter
 from textmine.errors import InputError, ResourceError
+from textmine.ingest.annotators import ANNOTATOR_VERSION
 
 FORMAT_1 = Path(__file__).with_name("index_v1")
 SPEECHES = sorted(SAMPLE.glob("196*.txt"))
@@ -32,10 +33,12 @@ def test_an_index_of_format_1_opens_whole():
 
 
 def test_an_index_of_format_1_takes_more_documents(index):
-    known = tm.Document("Crude oil prices fell.", "tuesday.txt")
+    known = tm.Document("Crude oil prices fell.", "tuesday.txt", {"year": 1988})
     corpus = tm.index_corpus([known, tm.Document("Gold rose.", "friday.txt")], index, append=True)
     assert corpus.documents().document.tolist() == ["monday.txt", "tuesday.txt", "friday.txt"]
-    assert corpus.attrs["summary"]["passed_over"] == {"already indexed": 1}
+    assert [corpus.attrs["summary"][name] for name in ("added", "replaced", "unchanged")] == [1, 0, 1]
+    assert corpus.annotation.version == ANNOTATOR_VERSION and len(tm.make_transactions(corpus, unit="paragraph")) == 4
+    assert len(tm.index_corpus([tm.Document("Crude oil prices fell.", "tuesday.txt")], index, append=True)) == 3
 
 
 def test_a_saved_corpus_is_the_same_corpus(tmp_path):
@@ -48,7 +51,7 @@ def test_appending_equals_indexing_at_once(tmp_path, cli):
     assert cli("index", *SPEECHES[:3], "-o", tmp_path / "parts").status == 0
     old_files = {path: path.stat().st_mtime_ns for path in (tmp_path / "parts").glob("shard-*/*")}
     outcome = cli("index", *SPEECHES, "-o", tmp_path / "parts", "--append")
-    assert "already indexed: 3" in outcome.err
+    assert "unchanged 3" in outcome.err
     assert {path: path.stat().st_mtime_ns for path in old_files} == old_files
     cli("index", *SPEECHES, "-o", tmp_path / "whole")
     for command in ("rules", "sequences", "collocations", "cooccur"):

@@ -35,7 +35,8 @@ SCHEMAS = {
         {
             "name": pa.string(),
             "metadata": pa.map_(pa.string(), pa.string()),
-            "digest": pa.binary(16),
+            "digest": pa.binary(16),  # of the text as it was read
+            "origin": pa.struct({"path": pa.string(), "part": pa.string(), "row": pa.int64(), "id": pa.string()}),
             "text": pa.large_string(),
         }
     ),

@@ -22,12 +22,11 @@ import pyarrow.parquet as pq
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import SCHEMAS, Shard, Sizes
 from textmine.errors import InputError, ResourceError
+from textmine.formats.documents.finding import INDEX_MARKERS
 from textmine.runtime.files import atomic_file, writing_to
 
-FORMAT_VERSION = 1
-MANIFEST = "textmine-index.json"
-LOCK = ".textmine-index.lock"
-UNFINISHED = ".textmine-index.unfinished"  # the lock cannot say this: on Windows it goes when it is released
+FORMAT_VERSION = 2  # 1 lacks the documents' origins and the annotation's version
+MANIFEST, UNFINISHED, LOCK = INDEX_MARKERS  # the lock cannot mark an index: on Windows it goes when it is released
 CACHE = "cache"
 RECEIPT = ".receipt-{}.json"  # for a shard that is whole, in a run that is not
 _SHARD_NAME = re.compile(r"shard-[0-9a-f]{16}")
@@ -98,7 +97,7 @@ def store_shard(index: Path, shard: Shard) -> StoredShard:
 
 def is_index(path: Path) -> bool:
     """Whether a folder is an index, finished or not."""
-    return any((path / name).is_file() for name in (MANIFEST, UNFINISHED, LOCK))
+    return any((path / name).is_file() for name in INDEX_MARKERS)
 
 
 def read_index(folder: Path) -> tuple[list[StoredShard], Annotation]:

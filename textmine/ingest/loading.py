@@ -4,7 +4,7 @@ import atexit
 import shutil
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,21 +12,19 @@ from typing import Any
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.corpus import Corpus
+from textmine.corpus.repeats import sentence_classes
 from textmine.corpus.shard import Shard
 from textmine.corpus.storage import MANIFEST, IndexWriter, is_index
-from textmine.errors import InputError, OptionError, the_option
+from textmine.errors import InputError, OptionError, option, the_option
 from textmine.formats.documents.document import Document
-from textmine.ingest.annotating import annotate, has_tokens
-from textmine.ingest.identifying import LanguageSorter
 from textmine.ingest.reading import as_paths, in_batches, look_ahead, read_source
-from textmine.ingest.resuming import annotate_into
-from textmine.ingest.segments import digest_of
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import IndexOptions, LoadOptions, SelectionOptions
 from textmine.runtime.executors import map_shards
 from textmine.runtime.files import writing_to
 from textmine.runtime.progress import log, summarize, track
 
+# What annotates and merges is imported on use: a query of an index should not wait for it.
 SHARD_SIZE, MODEL_SHARD_SIZE = 10_000_000, 250_000
 
 
@@ -47,7 +45,7 @@ def load_corpus(source: Any, options: LoadOptions) -> Corpus:
         with writing_to(parent := options.scratch or Path.cwd()):
             scratch = Path(tempfile.mkdtemp(prefix=".textmine-", dir=parent)).resolve()
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    return _build(source, options, scratch, earlier=None)
+    return _build(source, options, scratch)
 
 
 def as_corpus(source: Any, options: ComputeOptions) -> Corpus:
@@ -67,77 +65,114 @@ def index_corpus(source: Any, output: Path, options: IndexOptions) -> Corpus:
                 raise OptionError("Only documents can be appended. To merge indexes, name them all as inputs.")
             corpus = load_corpus(source)
         else:
-            corpus = _build(source, _continuing(earlier, options), output.resolve(), earlier)
+            corpus = _append(source, options, writer, earlier) if earlier else _build(source, options, output.resolve())
         writer.commit([writer.store(shard) for shard in corpus.shards], corpus.annotation)
     saved = Corpus.open(output, ComputeOptions.taken_from(options))
     saved.attrs = corpus.attrs
+    if not saved.annotation.verbatim:
+        sentence_classes(saved, saved.compute)  # into the cache, so that the first query is as quick as the second
     return saved
-
-
-def _continuing(earlier: Corpus | None, options: IndexOptions) -> IndexOptions:
-    """Appended text is in the index's language, unless the options say otherwise."""
-    if earlier and options.language is None:
-        return options.model_copy(update={"language": earlier.annotation.language})
-    return options
 
 
 def _open_indexes(paths: list[Path], options: LoadOptions) -> Corpus:
     if raw := [path for path in paths if not is_index(path)]:
         raise InputError(f"An index cannot be mixed with {raw[0]}. Add that to it with `textmine index --append`.")
-    corpora = [Corpus.open(path) for path in dict.fromkeys(path.resolve() for path in paths)]
-    annotation = _common_annotation([corpus.annotation for corpus in corpora])
-    if options.model or options.language not in (None, annotation.language):
-        log.warning("An index keeps its annotation, here %s. To change that, index the documents again.", annotation)
-    corpus = Corpus([shard for one in corpora for shard in one.shards], annotation, ComputeOptions.taken_from(options))
-    return _summarized(corpus)
+    compute = ComputeOptions.taken_from(options)
+    corpus, *others = (Corpus.open(path, compute) for path in dict.fromkeys(path.resolve() for path in paths))
+    shared = 0
+    if others:
+        from textmine.ingest.merging import united
+
+        oldest = min(one.annotation.version for one in (corpus, *others))
+        annotation = _common_annotation([replace(one.annotation, version=oldest) for one in (corpus, *others)])
+        if any(one.annotation.version > oldest for one in (corpus, *others)):
+            log.warning(
+                "Different releases of textmine made these indexes, so some words differ. Index the older again."
+            )
+        for other in others:
+            shards, count = united(corpus, other)
+            corpus, shared = Corpus(shards, annotation, compute), shared + count
+    if options.model or options.language not in (None, corpus.annotation.language):
+        log.warning(
+            "An index keeps its annotation, here %s. To change that, index the documents again.", corpus.annotation
+        )
+    return _summarized(corpus, Counter({"in several indexes": shared} if shared else {}))
 
 
-def _build(source: Any, options: LoadOptions, index: Path | None, earlier: Corpus | None) -> Corpus:
+def _build(source: Any, options: LoadOptions, index: Path | None) -> Corpus:
     passed_over: Counter[str] = Counter()
-    documents: Iterable[Document] = filter(has_tokens, read_source(source, options, passed_over))
-    if earlier:
-        documents = _not_yet_in(earlier, documents, passed_over)
+    documents, options = _read(source, options, passed_over)
+    shards, annotations = _annotate(documents, options, index)
+    if not shards:
+        raise InputError("There is no text in the input. Check the paths, and for a table its text column.")
+    return _summarized(Corpus(shards, _common_annotation(annotations), ComputeOptions.taken_from(options)), passed_over)
+
+
+def _append(source: Any, options: LoadOptions, writer: IndexWriter, earlier: Corpus) -> Corpus:
+    from textmine.ingest.annotators import ANNOTATOR_VERSION
+    from textmine.ingest.merging import Spool, appended
+
+    before, passed_over = earlier.annotation, Counter[str]()
+    is_outdated = before.version != ANNOTATOR_VERSION and not before.is_given
+    annotations = [] if is_outdated else [before]
+    options = options.model_copy(update={"language": options.language or before.language})
+    if is_outdated and (options.language != before.language or before.is_by_model != bool(options.model)):
+        raise InputError(
+            f"The index is annotated by {before}, and the words of the new text would not match. "
+            f"Give the same {option('language')} and {option('model')} as before."
+        )
+    documents, options = _read(source, options, passed_over, is_settled=True)
+
+    def annotate(documents: Iterable[Document]) -> list[Shard]:
+        shards, found = _annotate(documents, options, writer.folder.resolve(), annotations[:1])
+        annotations.extend(found)
+        return shards
+
+    if is_outdated:
+        log.info("An earlier textmine made this index, so its text is annotated again.")
+    with writing_to(writer.folder), tempfile.TemporaryFile(dir=writer.folder) as file:
+        shards, changes = appended(earlier, Spool(documents, file), annotate, is_outdated)
+    corpus = Corpus([writer.store(shard) for shard in shards], _common_annotation(annotations))
+    return _summarized(corpus, passed_over, **changes)
+
+
+def _read(
+    source: Any, options: LoadOptions, passed_over: Counter[str], is_settled: bool = False
+) -> tuple[Iterator[Document], LoadOptions]:
+    """The documents in the main language, and options that name that language."""
+    from textmine.ingest.annotating import has_tokens
+    from textmine.ingest.identifying import LanguageSorter
+
     sorter = LanguageSorter(options.language, options.model)
-    documents = sorter.keep(documents, is_settled=earlier is not None)
+    kept = sorter.keep(filter(has_tokens, read_source(source, options, passed_over)), is_settled=is_settled)
+
+    def documents() -> Iterator[Document]:
+        yield from kept
+        passed_over.update({f"in language {code}": count for code, count in sorter.set_aside.items()})
+
+    return documents(), options.model_copy(update={"language": sorter.language})
+
+
+def _annotate(
+    documents: Iterable[Document], options: LoadOptions, index: Path | None, expected: Sequence[Annotation] = ()
+) -> tuple[list[Shard], list[Annotation]]:
+    from textmine.ingest.annotating import annotate
+    from textmine.ingest.annotators import ANNOTATOR_VERSION
+    from textmine.ingest.resuming import annotate_into
+
     usual_size = MODEL_SHARD_SIZE if options.model else SHARD_SIZE
     compute = ComputeOptions.taken_from(options)
     if options.workers is None:  # on a small input, processes take longer to start than they save
         documents, is_small = look_ahead(documents, 1.5 * usual_size)
         compute = ComputeOptions.taken_from(options, workers=1 if is_small else None)
     batches = in_batches(documents, options.shard_size or usual_size)
-    work = partial(partial(annotate_into, index) if index else annotate, language=sorter.language, model=options.model)
-
-    shards: list[Shard] = list(earlier.shards) if earlier else []
-    annotation = earlier.annotation if earlier else None
+    work = partial(partial(annotate_into, index) if index else annotate, language=options.language, model=options.model)
+    shards, annotations = [], []
     for result in track(map_shards(work, batches, compute, processes=True), "Annotating shards"):
         shards.append(result.shard)
-        annotation = _common_annotation([annotation or result.annotation, result.annotation])
-    if annotation is None:
-        raise InputError("There is no text in the input. Check the paths, and for a table its text column.")
-    passed_over.update({f"in language {code}": count for code, count in sorter.set_aside.items()})
-    return _summarized(Corpus(shards, annotation, ComputeOptions.taken_from(options)), passed_over)
-
-
-def _not_yet_in(corpus: Corpus, documents: Iterable[Document], passed_over: Counter[str]) -> Iterator[Document]:
-    held: Counter[bytes] = Counter()
-    for shard in corpus.shards:
-        held.update(shard.table("documents", ["digest"])["digest"].to_pylist())
-    names = set(corpus.document_names().to_pylist())
-    namesakes = []
-    for document in documents:
-        if held[digest := digest_of(document)]:
-            held[digest] -= 1
-            passed_over["already indexed"] += 1
-            continue
-        if document.name in names:
-            namesakes.append(document.name)
-        yield document
-    if namesakes:
-        log.warning(
-            "%d new documents, such as %s, share a name with indexed ones but differ in text. Both count. "
-            "If they are edits, index again without append.",
-            *(len(namesakes), namesakes[0]),
-        )
+        annotations.append(replace(result.annotation, version=1 if result.annotation.is_given else ANNOTATOR_VERSION))
+        _common_annotation([*expected, annotations[0], annotations[-1]])  # refuses before the rest is annotated
+    return shards, annotations
 
 
 def _common_annotation(annotations: list[Annotation]) -> Annotation:
@@ -153,12 +188,13 @@ def _common_annotation(annotations: list[Annotation]) -> Annotation:
     return first
 
 
-def _summarized(corpus: Corpus, passed_over: Counter[str] | None = None) -> Corpus:
+def _summarized(corpus: Corpus, passed_over: Counter[str], **changes: int) -> Corpus:
     return summarize(
         corpus,
         documents=corpus.n_documents,
         sentences=corpus.n_sentences,
         tokens=corpus.n_tokens,
         annotator=str(corpus.annotation),
-        passed_over=dict(sorted((passed_over or {}).items())) or None,
+        passed_over=dict(sorted(passed_over.items())) or None,
+        **changes,
     )

@@ -1,6 +1,7 @@
 """From whatever a user hands in to batches of documents."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -11,19 +12,26 @@ from typing import Any
 import pandas as pd
 
 from textmine.errors import InputError
-from textmine.formats.documents.document import Document, unique_names
+from textmine.formats.documents.document import Document, Origin, unique_names
 from textmine.formats.documents.readers import read_files, read_frame
+from textmine.ingest.identity import NAMED, NUMBERED
 from textmine.options.corpus import LoadOptions
+
+_PROSE = re.compile(r"\n|[^/\\]{256}|\w[.!。]$|^(?!.*(?:[/\\*]|\.\w{1,8}$)).*\w \w")  # and not like a path
 
 
 def as_paths(source: Any) -> list[Path] | None:
     """The source as paths, if that is what it is."""
     several = source if isinstance(source, list | tuple) else [source]
-    return (
-        [Path(one) for one in several]
-        if several and all(isinstance(one, str | os.PathLike) for one in several)
-        else None
-    )
+    if not several or not all(isinstance(one, str | os.PathLike) for one in several):
+        return None
+    for one in several:
+        if isinstance(one, str) and _PROSE.search(one) and not os.path.exists(one):  # noqa: PTH110
+            raise InputError(
+                f"There is no file {one[:60]!r}, and a string is read as a path. To mine texts that are in memory, "
+                "pass pandas.Series(texts), a DataFrame, or [Document(text) for text in texts]."
+            )
+    return list(map(Path, several))
 
 
 def read_source(source: Any, options: LoadOptions, passed_over: Counter[str]) -> Iterator[Document]:
@@ -35,8 +43,6 @@ def read_source(source: Any, options: LoadOptions, passed_over: Counter[str]) ->
     if isinstance(source, Iterator) and (first := next(source, None)) is not None:
         source = chain([first], source) if isinstance(first, Document) else [first, *source]
     if paths := as_paths(source):
-        if any("\n" in str(path) or len(path.name) > 255 for path in paths):
-            raise InputError("A string is read as a path. To mine text that is in memory, wrap it: Document(text).")
         return unique_names(read_files(paths, options, passed_over))
     return unique_names(
         _named([source] if isinstance(source, Document) or not isinstance(source, Iterable) else source)
@@ -54,7 +60,8 @@ def _named(documents: Iterable[Any]) -> Iterator[Document]:
             raise InputError(f"The text of document {name} is {document.text!r:.40}. Give a string, or leave it out.")
         if document.kind not in ("text", "tokens", "conllu"):
             raise InputError(f"Document {name} is of kind {document.kind!r}. Choose text, tokens or conllu.")
-        yield replace(document, name=name)
+        origin = Origin("", NUMBERED, number) if document.name in ("", None) else Origin(NAMED + name)
+        yield replace(document, name=name, origin=document.origin or origin)
 
 
 def look_ahead(documents: Iterable[Document], characters: float) -> tuple[Iterator[Document], bool]:

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import SCHEMAS
-from textmine.corpus.storage import RECEIPT, StoredShard, store_shard
+from textmine.corpus.storage import FORMAT_VERSION, RECEIPT, StoredShard, store_shard
 from textmine.errors import InputError
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotating import Annotated, annotate
+from textmine.ingest.annotators import ANNOTATOR_VERSION
 from textmine.runtime.files import atomic_file
 
 
@@ -38,7 +39,7 @@ def _redeem(receipt: Path) -> Annotated:
 
 
 def _identity(documents: list[Document], language: str | None, model: str | None) -> str:
-    method: list[object] = [language, model]
+    method: list[object] = [language, model, ANNOTATOR_VERSION, FORMAT_VERSION]
     for package in filter(None, ("textmine", "spacy", model)):
         with suppress(metadata.PackageNotFoundError):
             method.append(metadata.version(package))
@@ -46,6 +47,6 @@ def _identity(documents: list[Document], language: str | None, model: str | None
         method += sorted(path.stat().st_mtime_ns for path in Path(model).rglob("*"))
     digest = blake2b(repr(method).encode(), digest_size=16)
     for document in documents:
-        heading = (document.name, document.kind, dict(document.metadata), len(document.text))
+        heading = (document.name, document.kind, dict(document.metadata), document.origin, len(document.text))
         digest.update(f"{heading}{document.text}".encode(errors="replace"))
     return digest.hexdigest()

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import bytes_of, expand_ranges, matches, offsets_of
 from textmine.corpus.shard import SCHEMAS, MemoryShard
-from textmine.formats.documents.document import Document
+from textmine.formats.documents.document import Document, Origin
 
 HAS_LETTER = r"\pL"
 HAS_LETTER_OR_DIGIT = r"[\pL\pN]"
@@ -95,10 +95,14 @@ def recut(segments: Segments, pieces: Sequence[Sequence[str]]) -> tuple[Segments
     return Segments(segments.texts, encoded.dictionary, encoded.indices.to_numpy()[rows], starts, gaps), rows
 
 
-def digest_of(document: Document) -> bytes:
-    """Identifies a document by its text and name, whichever folder it was reached from."""
-    identity = f"{document.name.rpartition('/')[2]}\0{document.text}"
-    return blake2b(identity.encode(errors="replace"), digest_size=16).digest()
+def digest_of(text: str) -> bytes:
+    return blake2b(text.encode(errors="replace"), digest_size=16).digest()
+
+
+def heading_of(document: Document) -> tuple[str, list[tuple[str, str]], bytes, Origin | None]:
+    """What an index stores about a document beside its text."""
+    metadata = [(str(key), str(value)) for key, value in document.metadata.items()]
+    return document.name, metadata, digest_of(document.text), document.origin
 
 
 def assemble_shard(documents: Sequence[Document], segments: Segments, readings: Readings) -> MemoryShard:
@@ -119,12 +123,7 @@ def assemble_shard(documents: Sequence[Document], segments: Segments, readings: 
             document,
             _fingerprints(forms, readings.tokens, firsts, sizes),
         ],
-        "documents": [
-            [one.name for one in documents],
-            [[(str(key), str(value)) for key, value in one.metadata.items()] for one in documents],
-            [digest_of(one) for one in documents],
-            segments.texts,
-        ],
+        "documents": [*zip(*map(heading_of, documents), strict=True), segments.texts],
     }
     tables = {name: pa.table(arrays, schema=SCHEMAS[name]) for name, arrays in columns.items()}
     return MemoryShard({"types": readings.types, **tables})

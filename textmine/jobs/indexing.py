@@ -76,9 +76,8 @@ def corpus_of(plan: Plan, sources: Sources, folder: OutputFolder) -> tuple[Corpu
     folder.remember(INDEX, record or {"claimed": True})
     started = time.perf_counter()
     corpus = index_corpus(plan.job.inputs, index, append=append, **keywords(plan.loading))
-    counts = corpus.attrs["summary"]
-    counts.get("passed_over", {}).pop("already indexed", None)
-    corpus.attrs["summary"] = counts = {name: value for name, value in counts.items() if value != {}}
+    changes = ("added", "replaced", "unchanged")  # a job's counts are those of a fresh run
+    corpus.attrs["summary"] = counts = {name: n for name, n in corpus.attrs["summary"].items() if name not in changes}
     facts = {"index": INDEX, "counts": counts, "seconds": round(time.perf_counter() - started, 3)}
     log.info("Annotated %s documents, %s tokens.", f"{corpus.n_documents:,}", f"{corpus.n_tokens:,}")
     if passed_over := counts.get("passed_over"):

@@ -43,7 +43,7 @@ class LoadOptions(ComputeOptions, FileOptions):
 
 class IndexOptions(LoadOptions):
     output: Path = Field(title="FOLDER", description="The folder to write.")
-    append: bool = Field(False, description="Add the documents that the index does not hold yet.")
+    append: bool = Field(False, description="Add new documents to the index, and replace those that have changed.")
 
 
 def _as_conditions(value: Any) -> Any:

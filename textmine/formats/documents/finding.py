@@ -27,7 +27,7 @@ _FORMAT_OF_SUFFIX = {f".{format}": format for format in FORMATS if format not in
     ".sdlxliff": "xliff",
     ".mqxliff": "xliff",
 }
-INDEX_MARKERS = ("textmine-index.json", ".textmine-index.lock")
+INDEX_MARKERS = ("textmine-index.json", ".textmine-index.unfinished", ".textmine-index.lock")
 _OWN_FOLDERS = dict.fromkeys(INDEX_MARKERS, "saved index") | {".textmine-job.lock": "job output folder"}
 
 
