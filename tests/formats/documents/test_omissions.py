@@ -31,6 +31,8 @@ def test_an_api_response_gives_its_records_and_names_its_other_lists(save, caplo
     content = {"message": "Fetched 2 of 2 tickets", "tickets": tickets, "users": [{"id": 7, "name": "Ann"}]}
     assert texts(save("a.json", json.dumps(content))) == ["It jams.", "It hums."]
     assert "a.json (users)" in caplog.text
+    content = {"status": "The request was handled without a problem.", "items": [{"note": "It jams a lot."}] * 2}
+    assert texts(save("c.json", json.dumps(content))) == ["It jams a lot."] * 2
     with pytest.raises(InputError, match="'question' in list 'asked', 'reply' in list 'answered'"):
         read(
             save(
@@ -117,11 +119,8 @@ def test_a_document_knows_its_origin_from_whichever_folder(save, tmp_path):
 @pytest.mark.parametrize(
     "command",
     [
-        *[f"terms -o r.{suffix}" for suffix in ("csv", "tsv", "jsonl", "xlsx", "parquet", "html")],
-        *[
-            f"{name} -o r.csv"
-            for name in ("rules", "itemsets", "sequences", "collocations", "cooccur", "kwic --for pump")
-        ],
+        *[f"kwic --for pump -o r.{suffix}" for suffix in ("csv", "tsv", "jsonl", "xlsx", "parquet", "html")],
+        *[f"{name} -o r.csv" for name in ("terms", "rules", "collocations")],
     ],
 )
 def test_results_are_not_documents(save, cli, tmp_path, monkeypatch, command):

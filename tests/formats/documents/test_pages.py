@@ -85,6 +85,8 @@ def test_comments_go_with_a_warning_unless_they_are_all_there_is(save, caplog):
         ('See it<a class="footnote-reference" href="#f">[1]</a>.', "See it."),
         ("5 m<sup>2</sup> of CO<sub>2</sub> at 10<sup>3</sup> s<sup>−1</sup>", "5 m² of CO2 at 10³ s⁻¹"),
         ("The 1<sup>st</sup> <sup>13</sup>C peak of Fe<sup>3+</sup>", "The 1st ¹³C peak of Fe³⁺"),
+        ("IBM<sup>[14]</sup><sup>: 228</sup> fought COVID-19<sup>3</sup>.", "IBM fought COVID-19."),
+        ("E = mc<sup>2</sup> or (x+1)<sup>2</sup>", "E = mc² or (x+1)²"),
         ("<sup>1</sup>A footnote.", "A footnote."),
     ],
 )

@@ -221,7 +221,7 @@ def test_a_spreadsheet_gets_every_kind_of_cell_back(tmp_path, monkeypatch):
         {"term": words, "score": [0.1, float("nan"), -1e-300, 2, 1e21], "kept": [True, False] * 2 + [True]}
     )
     write_table(frame, tmp_path / "a.xlsx")
-    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows == [list(frame), *frame.astype(object).fillna("").values.tolist()]
     assert openpyxl.load_workbook(tmp_path / "a.xlsx", read_only=True).active.max_row == 6
     write_table(frame, tmp_path / "b.xlsx")

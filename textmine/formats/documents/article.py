@@ -109,7 +109,7 @@ def article_of(boxes: list[Box], paragraphs: list[Paragraph]) -> list[Paragraph]
             )
             box.is_left_out |= level > _Suspicion.FRAME or not is_text
     _measure(boxes, paragraphs)
-    return [paragraph for paragraph in paragraphs if not paragraph.box.is_left_out]
+    return [one for one in paragraphs if not one.box.is_left_out] or [one for one in paragraphs if not one.linked]
 
 
 def long_text(paragraphs: list[Paragraph]) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
@@ -115,7 +116,7 @@ class _ParagraphCollector:
             self._pieces.append(" " * self._follows_link)  # only their style keeps such links apart
             self._open_links += 1
             kind = "link"
-        elif tag == "sup" or (attributes and _RAISING_STYLE.search(attributes.get("style", ""))):
+        elif tag == "sup" or ("style" in attributes and _RAISING_STYLE.search(attributes["style"])):
             self._pieces.append(RAISE)
             kind = "raised"
         self._open.append(kind)
@@ -153,11 +154,14 @@ class _ParagraphCollector:
 
 def _is_unseen(tag: str, attributes: dict[str, str]) -> bool:
     """A tab that is not in front is hidden too, but is part of the text."""
-    if tag == "html" or attributes.get("role") == "tabpanel":
+    get = attributes.get
+    if tag == "html" or get("role") == "tabpanel":
         return False
-    names = " ".join(attributes.get(key, "") for key in ("class", "role", "epub:type"))
-    return (
-        attributes.get("hidden", "until-found") != "until-found"
-        or bool(_HIDING_STYLE.search(attributes.get("style", "")))
-        or bool(_NOT_READ_NAME.search(names))
+    return get("hidden", "until-found") != "until-found" or _hides(
+        get("style"), get("class"), get("role"), get("epub:type")
     )
+
+
+@lru_cache(maxsize=4096)
+def _hides(style: str | None, *names: str | None) -> bool:
+    return bool(_HIDING_STYLE.search(style or "") or _NOT_READ_NAME.search(" ".join(filter(None, names))))

@@ -25,7 +25,7 @@ _NOTES = {"note", "warning", "tip", "hint", "important", "caution", "attention",
 _INLINE_MARKUP = re.compile(
     r"\[\^[^\]\s]+\]|^\[![A-Z]+\]|^\[[ xX]\] "  # footnote marks, alerts, task lists
     r"""|\{:? *(?:(?:[#.][\w:-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s}]+)) *)+\}"""  # attributes
-    r"|\{%.*?%\}|\{\{[<%].*?[>%]\}\}|(?<![\w:]):[a-z][a-z0-9]+(?:[-_][a-z0-9]+)*:(?![\w:])"  # templates, icons
+    r"|\{%[^{}]*%\}|\{\{[<%][^{}]*[>%]\}\}|(?<![\w:]):[a-z][a-z0-9]+(?:[-_][a-z0-9]+)*:(?![\w:])"  # templates, icons
 )
 _UNDEFINED_LINK = re.compile(r"!?\[([^\[\]]+)\]\[[^\[\]]*\]")
 

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
-from statistics import median
+from statistics import median_high, median_low
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -24,6 +24,7 @@ _PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe
 # PDFium marks a hyphen at a line's end with one of these, and drops the line break after it.
 _HYPHEN_MARKS = "\x02\ufffe"
 _LINE = re.compile(f"[^\\s{_HYPHEN_MARKS}][^\r\n{_HYPHEN_MARKS}]*[{_HYPHEN_MARKS}]?")
+_LETTER = re.compile(r"[^\W\d_]")
 _UNMAPPED = re.compile("[\x00-\x08\x0b\x0c\x10-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _MAY_BE_RAISED = re.compile(r"[\[(−–+-]?[\d*∗†‡§](?:, ?\d|[–−-]\d|[\d*∗†‡§+])*\]?")
 _COMBINING = dict(zip("¨´`ˆ˜ˇ˘˚˝˙¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u030a\u030b\u0307\u0327", strict=True))
@@ -109,11 +110,13 @@ def _pieces(characters: Any) -> Iterator[_Piece]:
             pdfium.raw.FPDFText_GetCharIndexFromTextIndex(characters, index)
             for index in (place, place + _utf16_length(words) - 1)
         )
-        samples = [first + (last - first) * quarter // 4 for quarter in range(5)]
-        boxes = [characters.get_charbox(index, loose=True) for index in samples]
-        bottom, height = median(box[1] for box in boxes), median(box[3] - box[1] for box in boxes)
+        # Letters show the line's height better than spaces, symbols and numbers, which may be raised.
+        letters = (_LETTER.search(words, len(words) * sixth // 6) for sixth in (1, 3, 5))
+        samples = [min(first + letter.start(), last) for letter in letters if letter] or [first]
+        start, *boxes, stop = (characters.get_charbox(index, loose=True) for index in (first, *samples, last))
+        bottom, height = median_low(box[1] for box in boxes), median_high(box[3] - box[1] for box in boxes)
         words = f"{words[:-1]}-" if words[-1] in _HYPHEN_MARKS else words
-        yield _Piece(words, range(first, last + 1), boxes[0][0], boxes[-1][2], bottom, height)
+        yield _Piece(words, range(first, last + 1), start[0], stop[2], bottom, height)
 
 
 def _utf16_length(text: str) -> int:

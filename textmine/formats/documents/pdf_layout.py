@@ -59,7 +59,7 @@ def running_text(pages: list[list[Line]]) -> str:
         end = len(column)
         while end and column[end - 1].height < 0.9 * height:
             end -= 1
-        text, place = column[: end or None], 0
+        text, place = _without_false_cells(column[: end or None]), 0
         while place < len(text):
             is_break = not place or _are_apart(text[place - 1], text[place], leading)
             skipped = _end_of_float(body, text[place:], leading, height) if is_break else 0
@@ -89,6 +89,19 @@ def _columns(page: list[Line]) -> Iterator[list[Line]]:
         place for place, (above, line) in enumerate(pairwise(page), 1) if line.bottom > above.bottom + 3 * line.height
     ]
     return (page[start:end] for start, end in pairwise([0, *tops, len(page)]) if end)
+
+
+def _without_false_cells(lines: list[Line]) -> list[Line]:
+    """One wide gap in a long line, between lines of the same margins that have none, is not a table's."""
+    for place, (above, line, below) in enumerate(zip(lines, lines[1:], lines[2:], strict=False), 1):
+        is_lone = line.text.count("\t") == 1 and "\t" not in above.text + below.text
+        if (
+            is_lone
+            and line.text.count(" ") >= 6
+            and abs(above.right - line.right) + abs(below.left - line.left) < line.height
+        ):
+            lines[place] = replace(line, text=line.text.replace("\t", " "))
+    return lines
 
 
 def _end_of_float(body: list[Line], column: list[Line], leading: float, height: float) -> int:

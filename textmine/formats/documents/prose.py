@@ -6,22 +6,25 @@ import re
 RAISE, LOWER = "\x0e", "\x0f"
 _RAISED = re.compile(f"{RAISE}([^{RAISE}{LOWER}]*){LOWER}")
 _NOTE_MARK = re.compile(
-    r"\[.*\]|\(?\d{1,3}[a-z]?([\s,;–−-]+\d{1,3}[a-z]?)*[),]?|[a-d](,\s?[a-h])*|[*∗†‡§¶#,–]+|:\s?\d.*"
+    r"\[.*\](\s*:.*)?|\(?\d{1,3}[a-z]?([\s,;–−-]+\d{1,3}[a-z]?)*[),]?|[a-d](,\s?[a-h])*|[*∗†‡§¶#,–]+|:\s?\d.*"
 )
 _POWER = re.compile(r"[-−–+]?\d{1,3}|\d?[-−–+]")
-_UNIT = re.compile(r"[kcdmnµμ]?m|ft|yd|mi|in|sec|sin|cos|tan|chi|[^\W\d]|\d+[kcm]?m")
-_BASE = re.compile(r"\d{1,3}|[a-zα-ω]")  # takes any exponent, where a year or a word takes a note
+# What takes any exponent, and what is only squared or cubed. A raised number after any other word or number is a note.
+_BASE = re.compile(r"(?<![\w'’.,-])(10|2|[a-zα-ω])$")
+_SQUARED = re.compile(
+    r"(?<![^\W\d]|['’])([kcdmnµμ]m|mc|ft|yd|mi|in|sec|sin|cos|tan|chi|[^\W\d])$|(?<![\w.,-])\d\d?$|[+−=]\s?\w+\)$"
+)
 _ELEMENT = re.compile(r"(?!A |I |In |An |As |At |Be |He |It |No |On |To |We )[A-Z][a-z]?(?![a-z])")
 _SUPERSCRIPTS = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
 _PLAIN_WORD = re.compile(r"""[("'“‘«¿¡]*[^\W\d_]+([-'’，。、][^\W\d_]+)*[.,;:!?)"'”’»。]*""")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
-_FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n.*?^ *``` *$", re.MULTILINE | re.DOTALL)
+_FENCED_CODE = re.compile(r"^ *```[\w+ -]*\n(?:(?! *```).*\n)*+ *``` *$", re.MULTILINE)
 _BLOCK_TAGS = "p|pre|div|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th"
 _INLINE_TAGS = "a|b|i|u|code|em|strong|span|font|sub|sup|img"
 _LOOKS_LIKE_HTML = re.compile(rf"<br ?/?>|</({_BLOCK_TAGS}|{_INLINE_TAGS})>", re.IGNORECASE)
 _FORMATTING = re.compile(rf"</?(?:(br)|({_BLOCK_TAGS})|{_INLINE_TAGS})(?:\s[^<>=]*=[^<>]*)?\s?/?>", re.IGNORECASE)
-_CODE_BLOCK = re.compile(r"<pre\b[^<>]*>(.*?)</pre>", re.IGNORECASE | re.DOTALL)
-_SUP = re.compile(r"<sup\b[^<>]*>(.*?)</sup>", re.IGNORECASE)
+_CODE_BLOCK = re.compile(r"<pre\b[^<>]*>((?:(?!</?pre).)*+)</pre>", re.IGNORECASE | re.DOTALL)
+_SUP = re.compile(r"<sup\b[^<>]*>((?:(?!</?sup).)*+)</sup>", re.IGNORECASE)
 
 
 def without_note_marks(text: str) -> str:
@@ -40,15 +43,14 @@ def _as_written(raised: re.Match[str]) -> str:
     mark, space = raised[1].strip(), " " * raised[1][-1:].isspace()
     before = raised.string[max(raised.start() - 12, 0) : raised.start()]
     after = raised.string[raised.end() : raised.end() + 3]
-    word = re.split(r"\W", before)[-1]
     if _POWER.fullmatch(mark) and (
         not mark.isdigit()
-        or (_BASE.fullmatch(word) and not re.search(r"['’]\w$|\d[.,]\d+$", before))
-        or (mark in ("2", "3") and _UNIT.fullmatch(word))
+        or _BASE.search(before)
+        or (mark in ("2", "3") and _SQUARED.search(before))
         or (not before[-1:].strip("( \n") and not space and _ELEMENT.match(after))
     ):
         return mark.translate(_SUPERSCRIPTS) + space
-    if _NOTE_MARK.fullmatch(mark) and not (mark.isalpha() and word.isdigit()):  # "2d" is an ordinal
+    if _NOTE_MARK.fullmatch(mark) and not (mark.isalpha() and before[-1:].isdigit()):  # "2d" is an ordinal
         return " " if space or (before[-1:].strip() and after[:1].isalnum()) else ""
     return "™" + space if mark == "TM" else raised[1]
 

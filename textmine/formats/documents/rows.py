@@ -14,7 +14,7 @@ from textmine.formats.documents.prose import without_markup
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
 from textmine.formats.tables.grid import cell_text, cell_value, column_key, is_sentence, sort_out
-from textmine.formats.tables.records import Record, frame_records, tables_in
+from textmine.formats.tables.records import TOP_LEVEL, Record, frame_records, tables_in
 from textmine.options.reading import FileOptions
 
 if TYPE_CHECKING:
@@ -47,6 +47,8 @@ def _read_table(format: str, source: Source, options: FileOptions) -> Iterator[P
     tables, omissions = sort_out(source, tables_in(source, format, expected), partial(_table, source, wanted), unit)
     # The other sheets of a workbook hold notes and lookup lists.
     with_prose = [table for table in tables if _holds_prose(table.sample, table.column)]
+    if any(len(table.sample) > 1 for table in with_prose):  # what stands beside such a list is a note on it
+        with_prose = [table for table in with_prose if table.name != TOP_LEVEL]
     chosen = [table for table in tables if table.is_named] or with_prose or tables
     if not any(table.is_named for table in chosen) and len({column_key(table.column) for table in chosen}) > 1:
         choices = ", ".join(f"'{table.column}' in {unit} '{table.name}'" for table in chosen)

@@ -145,7 +145,7 @@ def _is_well_quoted(source: Source) -> bool:
 
 def _swallows_rows(cells: list[str], delimiter: str) -> bool:
     """Whether a quoted cell runs over lines that are each a whole row, from one stray quotation mark to the next."""
-    if len(cells) < 2 or not any("\n" in cell for cell in cells):
+    if len(cells) < 2 or "\n" not in "".join(cells):
         return False
     rows = [line.split(delimiter) for line in delimiter.join(cells).split("\n") if line]
     if len(rows) < 2 or any(len(row) != len(cells) for row in rows):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Record = tuple[int, dict[str, Any]]  # the line or row number, and the values
 Table = tuple[str, Iterator[Record]]
-_OUTERMOST = "top level"
+TOP_LEVEL = "top level"
 
 
 def grid_records(source: Source, rows: Iterator[Row] | list[Row], expected: Collection[str]) -> Iterator[Record]:
@@ -85,7 +85,7 @@ def _record_lists(content: Any) -> dict[str, list[Any]]:
     if not large and not any(_has_sentence(record) for records in lists.values() for record in records):
         return {"": [content]}
     rest = {key: value for key, value in flat.items() if key not in lists}
-    return lists | ({_OUTERMOST: [rest]} if _has_sentence(rest) or "text" in rest else {})
+    return lists | ({TOP_LEVEL: [rest]} if _has_sentence(rest) or "text" in rest else {})
 
 
 def _has_sentence(record: Any) -> bool:
