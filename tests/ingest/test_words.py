@@ -166,3 +166,12 @@ def test_a_corpus_in_one_case_has_much_the_same_terms(case):
 )
 def test_text_without_lower_case(language, text, expected):
     assert cut(text, language) == expected
+
+
+def test_a_document_is_read_the_same_whatever_stands_beside_it():
+    texts = ["We need the odds", "(OR) or MR.", "Table D.", "Treatment of (Supp.", "Table OR", "(other) 2", ". Cats"]
+    pd.testing.assert_frame_equal(load(*texts, shard_size=1, workers=1).to_frame(), load(*texts).to_frame())
+
+
+def test_a_long_line_of_chinese_is_parted_at_its_punctuation():
+    assert set(cut("今天天气很好，" * 200, "zh").split()) == {"今天天气很好", "，"}

@@ -34,12 +34,10 @@ def decided(types: pa.Table) -> pa.Table:
     for word_class in (pos == TAG["VERB"], pos != TAG["VERB"]):
         rows = is_open & word_class
         taken[rows] = occurs(alternative, rows, word_class) & ~occurs(lemma, rows, word_class)
-    is_definition = is_acronym & is_bare & ~stop & np.isin(pos, [TAG["PROPN"], TAG["X"]])
-    defined = np.flatnonzero(is_definition)
-    where = pc.index_in(form, form.take(defined)).fill_null(-1).to_numpy()
-    rows = is_acronym & (where >= 0)
-    pos[rows], stop[rows] = pos[defined[where[rows]]], False
+    name = TAG["PROPN" if (pos == TAG["PROPN"]).any() else "X"]
+    rows = is_acronym & mask_of(pc.is_in(form, form.filter(is_acronym & is_bare & ~stop & (pos == name))))
+    pos[rows], stop[rows] = name, False
     lemma = pc.if_else(pa.array(taken | rows), pc.utf8_lower(alternative), lemma)
-    for name, column in {"lemma": lemma, "pos": pa.array(pos), "stop": pa.array(stop)}.items():
-        types = types.set_column(types.schema.get_field_index(name), name, column)
+    for field, column in {"lemma": lemma, "pos": pa.array(pos), "stop": pa.array(stop)}.items():
+        types = types.set_column(types.schema.get_field_index(field), field, column)
     return types

@@ -8,7 +8,7 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among, mask_of, matches
 from textmine.corpus.shard import TAG
 from textmine.ingest.segments import HAS_LETTER, HAS_LETTER_OR_DIGIT, Gap, Readings, Segments
-from textmine.ingest.sentences import IS_MARK
+from textmine.ingest.sentences import IS_MARK, Paragraphs
 
 # pg_user, @united, #fail, open(), std::map, os.path, getValue, --force
 _IDENTIFIER = r"^[@#.]\w|\w_|\pL\(\)$|\w::\w|\pL\pL\.\pL\pL|^\p{Ll}{2,}\p{Lu}\p{Ll}|^--?\pL"
@@ -104,11 +104,13 @@ def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotatio
 
 def _are_defined(segments: Segments, forms: pa.Array, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:
     """Which acronyms stand as in "odds ratio (OR)" or "OR (odds ratio)". Only their first letters are compared."""
+    paragraphs = Paragraphs(segments, tokens, places)
+    forms = pa.concat_arrays([forms, pa.array([""])])  # for the token -1
     initials = pc.utf8_lower(pc.utf8_slice_codeunits(forms, 0, 1)).dictionary_encode().indices.to_numpy()
     opens, closes, is_word = is_among(forms, "(["), is_among(forms, ")];,"), matches(forms, r"^\pL.*\p{Ll}")
 
     def at(offset: int) -> np.ndarray:
-        return tokens.take(places + offset, mode="clip")
+        return paragraphs.tokens_at(places + offset)
 
     def agrees(offset: int) -> np.ndarray:
         return is_word[at(offset)] & (initials[at(offset)] == initials[at(0)])

@@ -15,64 +15,21 @@ IS_MARK = "^(" + NOTE_MARK.replace(r"\s", "\xa0") + "|[⁰¹²³⁴-⁹][^\\pL]*
 _STOP = r"^[.!?。！？؟।։]+$"
 _CLOSER = r"""^["')\]»«」』）*_]+$"""
 _MOST_CLOSERS = 12  # quotes, brackets and marks of notes
-_LONGEST_UNLISTED = 5  # letters of an abbreviation that no list has
+_SHORT_WORD = r"^\p{Lu}?\p{Ll}{1,5}$"
 _SHORTEST_NO_NAME = 6  # shorter words of the dictionary are often surnames too
 
 
-def mark_sentences(segments: Segments, language: Language) -> Segments:
-    """Raise the gaps where sentences start, and join the full stops of abbreviations to their words."""
-    forms, tokens, gaps = segments.forms, segments.tokens, segments.gaps
-    is_stop = matches(forms, _STOP)
-    stops = np.flatnonzero((is_stop | matches(forms, r"\pL\.$"))[tokens])
-    nexts = _after_closers(segments, stops, is_stop)
-    stop, before, following, second = (
-        _Words(forms, tokens.take(places, mode="clip"), language) for places in (stops, stops - 1, nexts, nexts + 1)
-    )
-    is_last = np.append(gaps, Gap.DOCUMENT)[nexts] >= Gap.PARAGRAPH
-    in_lower_case, with_digit = following.like(r"^\p{Ll}") & ~is_last, following.like(r"^\pN") & ~is_last
-    opens = following.among(language.openers) | is_last
+class Paragraphs:
+    """The paragraphs of some places. No rule may look beyond them, or it would depend on the next document."""
 
-    # A full stop that touches a word may be that word's own.
-    touches = stop.among(["."]) & (gaps[stops] == Gap.NONE)
-    is_listed = touches & before.among(short[:-1] for short in language.all_abbreviations)
-    is_title = touches & before.among((title[:-1] for title in language.titles), any_case=True)
-    is_title &= ~before.like(r"^\p{Lu}{2}") | ~second.like(r"\p{Ll}") & ~following.like(r"\p{Ll}")  # MS. is a disease
-    is_letter = touches & before.like(r"^[\p{Lu}\p{Ll}]$")
-    is_clipped = touches & before.among(language.clipped_words, any_case=True) | is_letter
-    is_short = touches & before.like(rf"^\p{{Lu}}?\p{{Ll}}{{1,{_LONGEST_UNLISTED}}}$") & ~is_listed
-    in_capitals = _paragraph_has_capital(segments, stops)
-    is_unknown = is_short & ~before.known(is_short & (in_lower_case | with_digit)) & in_capitals
+    def __init__(self, segments: Segments, tokens: np.ndarray, places: np.ndarray) -> None:
+        bounds = np.append(np.flatnonzero(segments.gaps >= Gap.PARAGRAPH), len(tokens))
+        numbers = np.searchsorted(bounds, places, "right")
+        self.firsts, self._ends, self._tokens = bounds[numbers - 1], bounds[numbers], tokens
 
-    clipped_here = is_clipped & (in_lower_case | with_digit) & (in_capitals | ~is_letter | with_digit)
-    clipped_here |= with_digit & touches & before.like(r"^\p{Lu}\p{Ll}{1,2}$")  # No. 5
-    clipped_here |= (
-        is_short
-        & before.like(r"^\p{Lu}")
-        & following.among(language.labels, any_case=True)
-        & (is_among(forms, "([;,")[tokens.take(stops - 2, mode="clip")])
-    )  # (Supp. Table 2)
-    is_initial = is_letter & before.like(r"^\p{Lu}") & ~opens & following.like(r"^\p{Lu}")
-    is_initial &= ~_names_a_thing(segments, stops, is_initial, following, second)
-    is_initial |= is_letter & second.among(["."]) & following.like(r"^\pL$") & ~is_last  # J. A. Smith, z. B.
-    is_initial |= is_letter & (gaps[stops - 1] >= Gap.PARAGRAPH) & ~is_last
-    is_own = is_listed | is_title | clipped_here | is_initial
-
-    goes_on = following.like(r"^[,;:.!?)\]]") | is_title | clipped_here | is_initial
-    is_tight = np.append(gaps, Gap.DOCUMENT)[nexts] == Gap.NONE
-    goes_on |= is_tight & stop.among(["."]) & ~following.like(r"^[\p{Lu}\p{Lo}]")  # branch.<name>.merge
-    goes_on |= is_unknown & (in_lower_case | with_digit)
-    # '"Why?" he asked' and 'well... maybe' go on; but some people never use capitals.
-    trails_off = (nexts > stops + 1) & ~matches(forms, IS_MARK)[tokens[nexts - 1]] | stop.like(r"^\.\.")
-    goes_on |= in_lower_case & trails_off
-    # The number of a list item or a heading, and an ordinal.
-    is_number = before.like(r"^(\d{1,2}(\.\d+)*|[IVX]+)$")
-    goes_on |= is_number & ((gaps[stops - 1] >= Gap.PARAGRAPH) | language.dotted_ordinals & touches & ~opens)
-    ends_list = before.among(language.list_endings) & following.like(r"^\p{Lu}\p{Ll}")
-    is_abbreviation = is_listed | ~is_stop[tokens[stops]]
-    is_title |= stop.among(language.titles, any_case=True)
-    ends = np.where(is_abbreviation, (opens | ends_list) & ~is_title, ~goes_on) & ~is_last
-    gaps[nexts[ends]] = np.maximum(gaps[nexts[ends]], Gap.SENTENCE)
-    return _with_full_stops_joined(segments, stops[is_own])
+    def tokens_at(self, places: np.ndarray) -> np.ndarray:
+        """One token for each paragraph, or -1 for a place outside it."""
+        return np.where((self.firsts <= places) & (places < self._ends), self._tokens.take(places, mode="clip"), -1)
 
 
 class _Words:
@@ -80,7 +37,7 @@ class _Words:
 
     def __init__(self, forms: pa.Array, tokens: np.ndarray, language: Language) -> None:
         distinct, self._rows = np.unique(tokens, return_inverse=True)
-        self._forms, self.language = forms.take(distinct), language
+        self._forms, self._language = forms.take(pa.array(distinct, mask=distinct < 0)).fill_null(""), language
 
     def like(self, pattern: str) -> np.ndarray:
         return matches(self._forms, pattern)[self._rows]
@@ -92,8 +49,74 @@ class _Words:
         """Which are words of the language. Looking one up takes time, so the answer is true for those not asked."""
         known = np.ones(len(self._forms), bool)
         rows = np.unique(self._rows[asked])
-        known[rows] = [self.language.knows(word.lower()) for word in self._forms.take(rows).to_pylist()]
+        known[rows] = [self._language.knows(word.lower()) for word in self._forms.take(rows).to_pylist()]
         return known[self._rows] | ~asked
+
+
+class _Stops:
+    """The tokens that may end a sentence, and what stands round each in its paragraph."""
+
+    def __init__(self, segments: Segments, language: Language) -> None:
+        forms, tokens, gaps = segments.forms, segments.tokens, np.append(segments.gaps, Gap.DOCUMENT)
+        is_stop = matches(forms, _STOP)
+        self.places = places = np.flatnonzero((is_stop | matches(forms, r"\pL\.$"))[tokens])
+        self.nexts = nexts = _after_closers(segments, places, is_stop)
+        paragraphs = Paragraphs(segments, tokens, places)
+        self.label, self.before, self.stop, self.closer, self.following, self.second = (
+            _Words(forms, paragraphs.tokens_at(at), language)
+            for at in (places - 2, places - 1, places, nexts - 1, nexts, nexts + 1)
+        )
+        self.is_last, self.is_tight = gaps[nexts] >= Gap.PARAGRAPH, gaps[nexts] == Gap.NONE
+        self.is_second = places == paragraphs.firsts + 1
+        self.touches = self.stop.among(["."]) & (gaps[places] == Gap.NONE)  # so it may be the word's own
+        self.uses_capitals = ~matches(forms, r"^\p{Ll}")[tokens[paragraphs.firsts]]
+        self.opens = self.following.among(language.openers) | self.is_last
+
+
+def mark_sentences(segments: Segments, language: Language) -> Segments:
+    """Raise the gaps where sentences start, and join the full stops of abbreviations to their words."""
+    stops = _Stops(segments, language)
+    stop, before, following, touches = stops.stop, stops.before, stops.following, stops.touches
+    is_listed = touches & before.among(short[:-1] for short in language.all_abbreviations)
+    leads_on = _leads_on(stops, language)
+
+    goes_on = following.like(r"^[,;:.!?)\]]")
+    goes_on |= stops.is_tight & stop.among(["."]) & ~following.like(r"^[\p{Lu}\p{Lo}]")  # branch.<name>.merge
+    is_short = touches & before.like(_SHORT_WORD) & following.like(r"^[\p{Ll}\pN]") & stops.uses_capitals & ~is_listed
+    goes_on |= is_short & ~before.known(is_short)  # an abbreviation that no list has
+    # '"Why?" he asked' and 'well... maybe' go on; but some people never use capitals.
+    trails_off = (stops.nexts > stops.places + 1) & ~stops.closer.like(IS_MARK) | stop.like(r"^\.\.")
+    goes_on |= following.like(r"^\p{Ll}") & trails_off
+    # The number of a list item or a heading, and an ordinal.
+    is_number = before.like(r"^(\d{1,2}(\.\d+)*|[IVX]+)$")
+    goes_on |= is_number & (stops.is_second | language.dotted_ordinals & touches & ~stops.opens)
+
+    ends_list = before.among(language.list_endings) & following.like(r"^\p{Lu}\p{Ll}")
+    ends = np.where(is_listed | ~stop.like(_STOP), stops.opens | ends_list, ~goes_on)
+    firsts = stops.nexts[ends & ~leads_on & ~stop.among(language.titles, any_case=True) & ~stops.is_last]
+    segments.gaps[firsts] = Gap.SENTENCE
+    return _with_full_stops_joined(segments, stops.places[is_listed | leads_on])
+
+
+def _leads_on(stops: _Stops, language: Language) -> np.ndarray:
+    """The full stops of abbreviations that cannot end the sentence, given what follows them."""
+    label, before, following, second = stops.label, stops.before, stops.following, stops.second
+    is_title = before.among((title[:-1] for title in language.titles), any_case=True)
+    is_title &= ~before.like(r"^\p{Lu}{2}") | ~second.like(r"\p{Ll}") & ~following.like(r"\p{Ll}")  # MS. is a disease
+    is_letter, is_clipped = before.like(r"^[\p{Lu}\p{Ll}]$"), before.among(language.clipped_words, any_case=True)
+    by_case = following.like(r"^\p{Ll}") & (is_clipped | is_letter & stops.uses_capitals)  # sp. in, E. coli
+    by_number = following.like(r"^\pN") & (is_clipped | is_letter | before.like(r"^\p{Lu}\p{Ll}{1,2}$"))  # No. 5
+    by_label = label.among("([;,") & before.like(_SHORT_WORD) & before.like(r"^\p{Lu}")  # (Supp. Table 2)
+    by_label &= following.among(language.labels, any_case=True)
+
+    is_initial = is_letter & before.like(r"^\p{Lu}") & following.like(r"^\p{Lu}") & ~stops.opens
+    # "Chairman J. Smith said" has an initial, but "vitamin D. Treatment began" has not.
+    asked = is_initial & label.like(r"^\p{Ll}+$") & ~label.among(language.stop_words) & second.like(r"^\p{Ll}")
+    asked &= following.like(rf"^\p{{Lu}}\p{{Ll}}{{{_SHORTEST_NO_NAME - 1},}}$")
+    is_initial &= ~label.among(language.labels, any_case=True) & ~(asked & following.known(asked) & label.known(asked))
+    is_initial |= is_letter & following.like(r"^\pL$") & second.among(["."])  # J. A. Smith, z. B.
+    is_initial |= is_letter & stops.is_second & ~stops.is_last  # a list item
+    return stops.touches & (is_title | by_case | by_number | by_label | is_initial)
 
 
 def _after_closers(segments: Segments, stops: np.ndarray, is_stop: np.ndarray) -> np.ndarray:
@@ -111,23 +134,6 @@ def _after_closers(segments: Segments, stops: np.ndarray, is_stop: np.ndarray) -
             break
         nexts += closes
     return nexts
-
-
-def _paragraph_has_capital(segments: Segments, places: np.ndarray) -> np.ndarray:
-    """Whether the paragraph of each place opens otherwise than in lower case."""
-    firsts = np.flatnonzero(segments.gaps >= Gap.PARAGRAPH)
-    return ~matches(segments.forms, r"^\p{Ll}")[segments.tokens[firsts]][np.searchsorted(firsts, places, "right") - 1]
-
-
-def _names_a_thing(
-    segments: Segments, stops: np.ndarray, asked: np.ndarray, following: _Words, second: _Words
-) -> np.ndarray:
-    """Tell the letter in "vitamin D. Treatment began" from the initial in "chairman J. Smith said"."""
-    language = following.language
-    label = _Words(segments.forms, segments.tokens.take(stops - 2, mode="clip"), language)
-    asked = asked & label.like(r"^\p{Ll}+$") & following.like(rf"^\p{{Lu}}\p{{Ll}}{{{_SHORTEST_NO_NAME - 1},}}$")
-    asked &= second.like(r"^\p{Ll}") & ~label.among(language.stop_words)
-    return label.among(language.labels, any_case=True) | asked & following.known(asked) & label.known(asked)
 
 
 def _with_full_stops_joined(segments: Segments, stops: np.ndarray) -> Segments:

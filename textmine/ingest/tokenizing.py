@@ -11,6 +11,7 @@ from textmine.ingest.sentences import mark_sentences
 from textmine.languages.language import Language
 
 _LONGEST_STRETCH = 400  # longer ones are cut, which bounds the time for a pattern and the size of a token
+_PART = regex.compile(rf"(?s).{{1,{_LONGEST_STRETCH - 1}}}(?:[。，、]|$)|.{{1,{_LONGEST_STRETCH}}}")
 _LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
 _START = rf"[{_LETTER}\p{{Nd}}]"
 _INSIDE = rf"[{_START}\p{{M}}\u200c\u200d₀-₉--[\ufe0f\u20e3]]"
@@ -66,8 +67,7 @@ def tokenize(texts: Sequence[str], language: Language) -> Segments:
 def _tokens(language: Language, stretch: str) -> list[str]:
     """The tokens of a stretch without spaces. Together they spell it."""
     if len(stretch) > _LONGEST_STRETCH:
-        parts = (stretch[start : start + _LONGEST_STRETCH] for start in range(0, len(stretch), _LONGEST_STRETCH))
-        return [token for part in parts for token in _tokens(language, part)]
+        return [token for part in _PART.findall(stretch) for token in _tokens(language, part)]
     word = stretch[:-1] if stretch[-1] in ",.;:" else stretch
     if word.isascii() and word.isalpha():  # most are this simple
         return [*language.fused.get(word, (word,)), *stretch[len(word) :]]
