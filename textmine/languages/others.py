@@ -84,7 +84,7 @@ DUTCH = Language(
     labels=words("vitamine hepatitis type groep klasse plan bijlage figuur tabel deel"),
     plural_endings=words("en s 's"),
     closed_compounds=True,
-    forms_of_address=words("mijnheer Mijnheer mevrouw Mevrouw"),
+    forms_of_address=words("mijnheer Mijnheer mevrouw Mevrouw heer geachte Geachte waarde Waarde dames Dames"),
 )
 FRENCH = Language(
     "fr",
@@ -139,7 +139,7 @@ FRENCH = Language(
         | (?<!^rendez|-t) (?= (?:-t)?-(?:ils?|elles?|on|je|tu|nous|vous|ce|moi)$ )""",
     plural_endings=words("s x"),
     head_first=True,
-    forms_of_address=words("Monsieur Madame"),
+    forms_of_address=words("Monsieur Madame Messieurs Mesdames M. Mme cher chers chère Chers honorable"),
 )
 SPANISH = Language(
     "es",
@@ -205,14 +205,22 @@ CHINESE = Language(
     "Chinese",
     pipeline="zh_core_web_sm",
     unspaced=True,
-    function_lemmas={"VERB": words("是 有 没有 能 能够 会 可以 可能 要 应该 必须 让 使 来 去 到 进行 作为")},
+    function_lemmas={
+        "VERB": words("是 有 没有 能 能够 会 可以 可能 要 应该 必须 让 使 来 去 到 进行 作为 可"),
+        "NOUN": words("时 内 时候"),
+        "ADJ": words("所有 其他"),
+    },
 )
 JAPANESE = Language(
     "ja",
     "Japanese",
     pipeline="ja_core_news_sm",
     unspaced=True,
-    function_lemmas={"NOUN": words("こと もの ため ところ とき はず わけ うち ほう お ご")},
+    function_lemmas={
+        "NOUN": words("こと もの ため ところ とき はず わけ うち ほう お ご すべて 他"),
+        "ADJ": words("ない"),
+        "VERB": words("する いる ある なる できる くださる おる いう よる つく おく しまう れる 対する 関する"),
+    },
 )
 OTHERS = (
     *(GERMAN, DUTCH, FRENCH, SPANISH, ITALIAN, CHINESE, JAPANESE),
