@@ -101,7 +101,7 @@ def test_identifiers_and_handles_count_as_they_are():
 
 
 def test_code_and_marks_are_no_words():
-    text = "Cats sleep.[a][citation needed] See /usr/bin/env or www.a.org now.\n\nif (dog == null) { return bone; }"
+    text = "Cats sleep.[citation needed] See :func:`/usr/bin/env` or www.a.org.\n\nif (dog == null) { return bone; }"
     assert [found for found in items(text) if found] == [["cat", "sleep"], ["see"]]
 
 

@@ -14,7 +14,7 @@ from textmine.ingest.sentences import IS_MARK, Paragraphs
 _IDENTIFIER = r"^[@#.]\w|\w_|\pL\(\)$|\w::\w|\pL\pL\.\pL\pL|^\p{Ll}{2,}\p{Lu}\p{Ll}|^--?\pL"
 _ADDRESS = r"://|^www\.|\w@\w"
 # Also paths, formulas, assignments and hashes.
-_CODE = _ADDRESS + r"|^[~.]*/.|^\.\w+/|\\.|^\$.+\$$|\w(=|[!<>]=|->).|^[\da-f]{32,}$|^[\w+]{60}"
+_CODE = _ADDRESS + r"|^[~.]*/.|^\.\w+/|^:\w.*:$|\\.|^\$.+\$$|\w(=|[!<>]=|->).|^[\da-f]{32,}$|^[\w+]{60}"
 _CODE_SIGNS = ("{", "}", "=", "==", "!=", "+=", ":=", "->", "=>", "&&", "||", ">>>")
 _WORDS_PER_CODE_SIGN = 3
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "INTJ", "PART", "PRON", "SCONJ")

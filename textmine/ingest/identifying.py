@@ -211,7 +211,7 @@ def _are_known(words: pa.Array) -> np.ndarray:
         pc.replace_substring_regex(words, ending, stem)
         for ending, stem in (("['’]?s$|ed$|ing$", ""), ("ed$|ing$", "e"))
     )
-    return np.any([np.array(pc.is_in(spelling, _known_words())) for spelling in (words, *stems)], axis=0)
+    return np.array(pc.is_in(pa.concat_arrays([words, *stems]), _known_words()), bool).reshape(3, -1).any(axis=0)
 
 
 @cache

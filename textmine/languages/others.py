@@ -8,6 +8,17 @@ GERMAN = Language(
     "German",
     pipeline="de_core_news_sm",
     aliases=aliases.GERMAN,
+    converses=(
+        "gut schlecht",
+        "groß klein",
+        "alt neu",
+        "hoch niedrig",
+        "lang kurz",
+        "links rechts",
+        "oben unten",
+        "letzte nächste",
+        "richtig falsch",
+    ),
     word_classes=WordClasses(
         determiners=words("der die das des dem den ein eine einer eines einem einen im am zum zur vom beim"),
         before_verbs=words("zu ich er sie es wir man"),
@@ -41,6 +52,16 @@ DUTCH = Language(
     "Dutch",
     pipeline="nl_core_news_sm",
     aliases=aliases.DUTCH,
+    converses=(
+        "goed slecht",
+        "groot klein",
+        "oud nieuw",
+        "hoog laag",
+        "lang kort",
+        "links rechts",
+        "boven onder",
+        "vorig volgend",
+    ),
     more_stop_words=words("""
             acht allemaal allerlei amper daarbij daardoor daarmee daarnaast daarvan daarvoor dankzij derde dergelijk
             dergelijke drie duizend elkaar erg ervan gisteren heel heen helemaal hetzelfde hierbij honderd iedere
@@ -91,6 +112,16 @@ FRENCH = Language(
     "French",
     pipeline="fr_core_news_sm",
     aliases=aliases.FRENCH,
+    converses=(
+        "bon mauvais",
+        "grand petit",
+        "ancien/vieux nouveau",
+        "haut bas",
+        "long court",
+        "gauche droite",
+        "dernier prochain",
+        "vrai faux",
+    ),
     more_stop_words=words("""
             ailleurs aucun aucune aucuns aujourd'hui auparavant auprès autant autour beaucoup bien davantage demain
             ensuite etc. hier ici jamais jusqu' loin lorsqu' mieux non oui presque puisqu' tandis tard toutefois
@@ -146,6 +177,15 @@ SPANISH = Language(
     "Spanish",
     pipeline="es_core_news_sm",
     aliases=aliases.SPANISH,
+    converses=(
+        "bueno malo",
+        "grande pequeño",
+        "viejo nuevo",
+        "alto bajo",
+        "largo corto",
+        "izquierda derecha",
+        "último próximo",
+    ),
     word_classes=WordClasses(
         determiners=words("el la los las un una del al este esta estos estas su sus cada"),
         before_verbs=words("se no me nos le les yo"),
@@ -173,6 +213,15 @@ ITALIAN = Language(
     "Italian",
     pipeline="it_core_news_sm",
     aliases=aliases.ITALIAN,
+    converses=(
+        "buono cattivo",
+        "grande piccolo",
+        "vecchio nuovo",
+        "alto basso",
+        "lungo corto",
+        "sinistra destra",
+        "scorso prossimo",
+    ),
     word_classes=WordClasses(
         determiners=words(
             "il lo la i gli le l' un una un' del della dei delle dell' al alla nel nella questo questa ogni"
