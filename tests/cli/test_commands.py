@@ -37,6 +37,7 @@ def folder(tmp_path_factory):
 def needed_by(command, folder):
     """The options without which a command cannot run, or would download the encoder."""
     needed = {"kwic": ["--for", "tax"], "enrich": ["--terminology", folder / "glossary.csv"]}.get(command, [])
+    needed += ["--keep", "all"] * (command == "sequences")  # in so few speeches, no order stands out from chance
     return needed + (["--encoder", "none"] if "encoder" in ANALYSES[command].options.model_fields else [])
 
 

@@ -28,7 +28,7 @@ def test_results_equal_those_of_the_functions_and_the_manifest_records_them(job)
     assert manifest["versions"]["textmine"] == tm.__version__
     assert (manifest["models"]["annotator"], manifest["corpus"]["counts"]["tokens"]) == ("tokens", 21)
     entry = manifest["results"][1]
-    assert (entry["rows"], entry["settings"]["min_confidence"], entry["seconds"] > 0) == (len(rules), 0.5, True)
+    assert (entry["rows"], entry["settings"]["max_length"], entry["seconds"] > 0) == (len(rules), 4, True)
     text = job.folder / "texts/news/a.dat"
     assert {"path": str(text), "sha256": hashlib.sha256(text.read_bytes()).hexdigest()} in manifest["inputs"]
     written = {name: hashlib.sha256(data).hexdigest() for name, data in job.visible().items()}

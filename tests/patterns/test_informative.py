@@ -185,7 +185,8 @@ def test_a_sequence_needs_its_order():
     found = tm.mine_sequences(rows, keep="informative")
     assert found["pattern"].tolist() == [["first", "second"]]
     assert found[["count", "confidence", "documents"]].to_numpy().tolist() == [[100, 1, 100]]
-    assert found["p_value"][0] == pytest.approx(float(Fraction(1, 2**100) * 3 * 2 * comb(214, 2)), rel=1e-6, abs=0)
+    # Only the two planted pairs are common enough for an order to pass, and each has two orders.
+    assert found["p_value"][0] == pytest.approx(4 / 2**100, rel=1e-6, abs=0)
     assert sorted(spelled(tm.mine_itemsets(rows, keep="informative"))) == ["either way", "first second"]
 
 

@@ -82,14 +82,17 @@ def find_informative(
     units: GatheredUnits,
     options: PatternOptions,
     also_required: tuple[str, ...] = (),
-    retest: Callable[[TestedSets], TestedSets] = lambda sets: sets,
+    retest: Callable[[TestedSets, Patterns], TestedSets] = lambda sets, _: sets,
 ) -> tuple[Findings, dict[str, Any]]:
-    """The informative sets, strongest first, and facts for the summary. `retest` may ask more of each set."""
+    """The informative sets, strongest first, and facts for the summary.
+
+    `retest` gets the productive sets and all the frequent ones, and may ask more of the former.
+    """
     is_phrasing = units.plain is not None and not units.has_target  # "bad" is stock, but it does predict a rating
     stock = StockPhrasing(units) if is_phrasing else None
     search = constrained_search(units, options, also_required, stock.empty_items() if stock else NO_ITEMS)
     frequent, facts = _frequent_sets(search, options)
-    sets = retest(productive_sets(frequent, units, _log_tests(units, search, options, facts)))
+    sets = retest(productive_sets(frequent, units, _log_tests(units, search, options, facts)), frequent)
     if not units.has_target:
         sets = sets.where(~_is_part_of_longer(sets))
     wanted = len(sets.counts) if given_count(options, len(units)) else max(USUAL_ROWS, options.top or 0)

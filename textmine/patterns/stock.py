@@ -27,9 +27,9 @@ from textmine.patterns.witnesses import SAMPLE, Witnesses
 
 _RARE = 1e-7  # the share of a text that every word has on top of its own
 _TOPICAL = 20  # the keyness at which a generic word, such as "case" in reviews of phones, has a meaning of its own
-# The keyness that a set needs if one of its words is generic, or if they keep one order. If they keep close together,
-# it needs that of the corpus's average word, within these bounds.
-_LEAST_IF_GENERIC, _LEAST_IF_ORDERED, _LEAST_IF_CLOSE = 5, 3, (4, 10)
+# The keyness that a set needs if one of its words is generic. If they keep close together, it needs that of the
+# corpus's average word, within these bounds; if they only keep one order, half of that.
+_LEAST_IF_GENERIC, _LEAST_IF_CLOSE = 5, (4, 10)
 _AVERAGED_WORDS = 1000
 _SHORT_UNIT = 4  # items; in such units any two words are likely to be neighbours
 _CLOSE = 3  # positions between a set's items, in all
@@ -108,7 +108,7 @@ class StockPhrasing:
         keyness = np.exp(np.add.reduceat(np.where(is_date, 0, logs[places]), rows.offsets[:-1]) / lengths)
         has_generic = in_any(is_generic & ~is_named) | np.logical_or.reduceat(is_date, rows.offsets[:-1])
         least = np.select(
-            [is_close, has_generic, is_ordered], [self._least_if_close, _LEAST_IF_GENERIC, _LEAST_IF_ORDERED], 0
+            [is_close, has_generic, is_ordered], [self._least_if_close, _LEAST_IF_GENERIC, self._least_if_close / 2], 0
         )
         return is_one_name | (keyness < least) | (is_known & ~in_any(is_named))
 
