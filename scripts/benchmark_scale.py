@@ -1,4 +1,7 @@
-"""Time whole commands on corpora of several sizes, and print seconds and peak memory, worker processes included."""
+"""Time whole commands on corpora of several sizes, and print seconds and peak memory, worker processes included.
+
+The corpora need the metadata desk and date, which make_synthetic_corpus.py writes.
+"""
 
 import argparse
 import json
@@ -15,6 +18,8 @@ from textmine.options.catalog import ANALYSES
 REQUIRED = {
     "enrich": {"terminology": str(Path(__file__).resolve().parents[1] / "data" / "policy_glossary.csv")},
     "kwic": {"for": "market"},
+    "compare": {"by": "desk"},
+    "trends": {"by": "date"},
 }
 
 

@@ -4,12 +4,13 @@ Usage: make_synthetic_corpus.py SEED_CORPUS TOKENS OUT.jsonl
 
 Sentences of a real corpus serve as frames. Each content word is replaced, with some chance, by a word of the
 same tag: a real one, or a made-up one from an endless Zipf distribution. So phrases recur as in real text,
-while new words and new combinations keep coming.
+while new words and new combinations keep coming. Each document has a desk and a date, for the commands that need them.
 """
 
 import json
 import sys
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -62,12 +63,14 @@ def sentences(seed: Path) -> Iterator[tuple[str, int]]:
 def write(seed: Path, n_tokens: int, out: Path) -> None:
     source = sentences(seed)
     with out.open("w", encoding="utf-8") as file:
-        while n_tokens > 0:
+        for number in count():
             texts, sizes = zip(*(next(source) for _ in range(SENTENCES_PER_DOCUMENT)), strict=True)
             cuts = range(0, len(texts), SENTENCES_PER_PARAGRAPH)
             paragraphs = (" ".join(texts[cut : cut + SENTENCES_PER_PARAGRAPH]) for cut in cuts)
-            print(json.dumps({"text": "\n\n".join(paragraphs)}), file=file)
-            n_tokens -= sum(sizes)
+            metadata = {"desk": f"desk{number % 5}", "date": f"2024-{number % 12 + 1:02}-{number % 28 + 1:02}"}
+            print(json.dumps({"text": "\n\n".join(paragraphs), **metadata}), file=file)
+            if (n_tokens := n_tokens - sum(sizes)) <= 0:
+                break
 
 
 if __name__ == "__main__":

@@ -27,7 +27,10 @@ DISCLAIMER = (
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("commands")
-    documents = [tm.Document(f"{path.read_text('utf-8')}\n\n{DISCLAIMER}", path.name) for path in SPEECHES]
+    documents = [
+        tm.Document(f"{path.read_text('utf-8')}\n\n{DISCLAIMER}", path.name, {"year": path.name[:4]})
+        for path in SPEECHES
+    ]
     tm.index_corpus(documents, folder / "whole")
     tm.index_corpus(documents, folder / "sharded", shard_size=100_000, workers=1)
     (folder / "glossary.csv").write_text("term\nhealth care\ntax\n")
@@ -38,7 +41,8 @@ def needed_by(command, folder):
     """The options without which a command cannot run, or would download the encoder."""
     needed = {"kwic": ["--for", "tax"], "enrich": ["--terminology", folder / "glossary.csv"]}.get(command, [])
     needed += ["--keep", "all"] * (command == "sequences")  # in so few speeches, no order stands out from chance
-    return needed + (["--encoder", "none"] if "encoder" in ANALYSES[command].options.model_fields else [])
+    fields = ANALYSES[command].options.model_fields
+    return needed + ["--encoder", "none"] * ("encoder" in fields) + ["--by", "year"] * ("by" in fields)
 
 
 def findings(outcome):
@@ -58,8 +62,8 @@ def test_neither_a_disclaimer_nor_shards_nor_workers_show_in_the_result(cli, fol
 
 @pytest.mark.parametrize("command", ANALYSES)
 def test_a_tiny_input_gives_a_table_about_its_own_words(cli, folder, tmp_path, command):
-    (tmp_path / "page.txt").write_text("Taxes rose.")
-    outcome = cli(command, tmp_path / "page.txt", *needed_by(command, folder))
+    (tmp_path / "page.csv").write_text("text,year\nTaxes rose.,2001\nTaxes rose.,2002\nTaxes rose.,2003\n")
+    outcome = cli(command, tmp_path / "page.csv", *needed_by(command, folder))
     assert outcome.status == 0, outcome.err
     assert "," in outcome.out.partition("\n")[0]
     assert all(re.search("(?i)tax|rise|rose", str(row)) for row in findings(outcome))
@@ -68,8 +72,8 @@ def test_a_tiny_input_gives_a_table_about_its_own_words(cli, folder, tmp_path, c
 
 @pytest.mark.parametrize("command", ANALYSES)
 def test_an_input_without_words_gives_no_rows_and_says_so(cli, folder, tmp_path, command):
-    (tmp_path / "page.txt").write_text("... !")
-    outcome = cli(command, tmp_path / "page.txt", *needed_by(command, folder))
+    (tmp_path / "page.csv").write_text("text,year\n... !,2001\n... !,2002\n... !,2003\n")
+    outcome = cli(command, tmp_path / "page.csv", *needed_by(command, folder))
     assert (outcome.status, findings(outcome)) == (0, []), outcome.err
     assert outcome.rows or "Nothing found." in outcome.err
 

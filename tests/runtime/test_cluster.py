@@ -62,6 +62,7 @@ def test_workers_write_the_same_corpus(index, local):
         ("find_synonyms", {"method": "termsets", "min_count": 6}),
         ("find_collocations", {}),
         ("count_cooccurrences", {}),
+        ("compare_groups", {"by": "file"}),
     ],
 )
 def test_counting_runs_where_the_shards_are(client, index, local, monkeypatch, function, options):

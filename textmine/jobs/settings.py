@@ -56,7 +56,7 @@ def check(declared: type[Declared], settings: Mapping[str, Setting], place: str)
     except OptionError as error:
         raise error.at(own[error.option].place if error.option in own else place) from None
     located = {}
-    for name in options.model_fields_set:
+    for name in (name for name in options.model_fields_set if public_name(name) in own):
         setting = own[public_name(name)]
         with blaming(setting.place):
             located[name] = _located(name, getattr(options, name), setting.base)

@@ -75,6 +75,22 @@ ANALYSES = {
     "sequences": Analysis(
         "mine_sequences", "sequences.SequenceOptions", "Mine words that often follow one another.", layouts.SEQUENCES
     ),
+    "compare": Analysis(
+        "compare_groups",
+        "comparison.CompareOptions",
+        "Find the words, phrases and word sets that set groups of documents apart.",
+        layouts.COMPARISON,
+        saves=PICTURES,
+        saver="comparison.save_comparison",
+    ),
+    "trends": Analysis(
+        "find_trends",
+        "comparison.TrendOptions",
+        "Find the words and phrases that rise or fall over time.",
+        layouts.TRENDS,
+        saves=PICTURES,
+        saver="comparison.save_trends",
+    ),
     "cooccur": Analysis(
         "count_cooccurrences",
         "cooccurrence.CooccurrenceOptions",

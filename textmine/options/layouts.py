@@ -96,6 +96,7 @@ RULES = Layout(
     main=("count", "confidence", "lift", "p_value", "documents", "support", "conviction"),
     evidence="together",
     plot=("support", "confidence", "lift"),
+    pictures="rules.pictures_of",
     meanings=_UNITS,
     controls=("containing", "consequent", "min_count", "min_confidence", "unit", "where"),
     word_option="containing",
