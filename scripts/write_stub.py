@@ -64,7 +64,7 @@ def stub() -> str:
         if public not in DECLARED:
             imports.add(f"from {public.__module__} import {name} as {name}")
             continue
-        result = inspect.get_annotations(public.__wrapped__, eval_str=True)["return"]
+        result = inspect.get_annotations(public.__wrapped__, eval_str=True)["return"] or NoneType
         if not (from_pandas := result.__module__.startswith("pandas")) and result.__name__ not in textmine.__all__:
             imports.add(f"from {result.__module__} import {result.__name__}")
         functions.append(signature_of(public, "pd." * from_pandas + result.__name__))

@@ -11,13 +11,18 @@ from textmine.corpus.corpus import Corpus as Corpus
 from textmine.corpus.transactions import Transactions as Transactions
 from textmine.errors import TextmineError as TextmineError
 from textmine.formats.documents.document import Document as Document
+from textmine.formats.tables.results import as_text as as_text
 from textmine.jobs.runner import run_job as run_job
 from textmine.network.analysis import Network
+from textmine.network.rule_graph import rule_graph as rule_graph
 from textmine.patterns.baskets import to_mlxtend as to_mlxtend
+from textmine.plots.comparison import plot_comparison as plot_comparison
+from textmine.plots.comparison import plot_trends as plot_trends
 from textmine.plots.pictures import plot_dendrogram as plot_dendrogram
 from textmine.plots.pictures import plot_map as plot_map
 from textmine.plots.pictures import plot_neighbourhood as plot_neighbourhood
 from textmine.plots.pictures import plot_network as plot_network
+from textmine.plots.rules import plot_rules as plot_rules
 
 __version__: str
 _Path = str | PathLike[str]
@@ -29,6 +34,7 @@ def analyze_network(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -59,6 +65,29 @@ def analyze_network(
 ) -> Network:
     """Analyse the network of a co-occurrence matrix, or of a corpus's commonest words."""
 
+def compare_groups(
+    source: Any,
+    by: str,
+    *,
+    workers: int | None = ...,
+    scheduler: Any | None = ...,
+    where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
+    boilerplate: Literal['once', 'keep'] | None = ...,
+    lexicon: _Path | Mapping[Any, Any] | None = ...,
+    phrases: _Path | _List | None = ...,
+    form: Literal['lemma', 'lower', 'text'] | None = ...,
+    pos: _List | None = ...,
+    stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
+    min_count: int | None = ...,
+    max_p: float | None = ...,
+    every: Literal['day', 'week', 'month', 'quarter', 'year'] | None = ...,
+    bins: int | _List | None = ...,
+    kinds: _List | None = ...,
+    top: int | None = ...,
+) -> pd.DataFrame:
+    """The words, phrases and word sets that each value of a metadata key uses more than the others do."""
+
 def concordance(
     source: Any,
     for_: _List,
@@ -66,6 +95,7 @@ def concordance(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -75,6 +105,10 @@ def concordance(
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
     every_match: bool | None = ...,
+    joined: bool | None = ...,
+    sort: Literal['corpus', 'left', 'right'] | None = ...,
+    context: int | None = ...,
+    metadata: _List | None = ...,
 ) -> pd.DataFrame:
     """The sentences behind a word, a phrase or a set of them, in the order of the corpus."""
 
@@ -84,6 +118,7 @@ def count_cooccurrences(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -111,6 +146,7 @@ def embed_words(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -140,6 +176,7 @@ def enrich_terminology(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -152,6 +189,8 @@ def enrich_terminology(
     decisions: _Path | None = ...,
     min_score: float | None = ...,
     base_uri: str | None = ...,
+    scheme_title: str | None = ...,
+    scheme_license: str | None = ...,
     relations: _List | None = ...,
     min_count: int | None = ...,
     per_concept: int | None = ...,
@@ -167,8 +206,10 @@ def export_synonyms(
     decisions: _Path | None = ...,
     min_score: float | None = ...,
     base_uri: str | None = ...,
+    scheme_title: str | None = ...,
+    scheme_license: str | None = ...,
     relations: _List | None = ...,
-    to: Literal['solr', 'skos', 'tbx'] | None = ...,
+    to: Literal['solr', 'skos', 'tbx', 'tbx2', 'csv', 'xlsx'] | None = ...,
     terminology: _Path | None = ...,
     language: str | None = ...,
 ) -> pd.DataFrame:
@@ -180,6 +221,7 @@ def extract_terms(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -187,13 +229,13 @@ def extract_terms(
     pos: _List | None = ...,
     stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
     encoder: str | None = ...,
+    reference: _Path | Any | None = ...,
     method: Literal['ranked', 'c-value'] | None = ...,
     min_count: int | None = ...,
     max_length: int | None = ...,
     top: int | None = ...,
     per_document: bool | None = ...,
     pos_pattern: str | None = ...,
-    reference: _Path | Any | None = ...,
     with_concept: bool | None = ...,
     decisions: _Path | None = ...,
 ) -> pd.DataFrame:
@@ -205,6 +247,7 @@ def find_collocations(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -232,6 +275,7 @@ def find_synonyms(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -256,12 +300,35 @@ def find_synonyms(
 ) -> pd.DataFrame:
     """Pairs of words and phrases that may mean the same, best first."""
 
+def find_trends(
+    source: Any,
+    by: str,
+    *,
+    workers: int | None = ...,
+    scheduler: Any | None = ...,
+    where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
+    boilerplate: Literal['once', 'keep'] | None = ...,
+    lexicon: _Path | Mapping[Any, Any] | None = ...,
+    phrases: _Path | _List | None = ...,
+    form: Literal['lemma', 'lower', 'text'] | None = ...,
+    pos: _List | None = ...,
+    stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
+    min_count: int | None = ...,
+    max_p: float | None = ...,
+    every: Literal['day', 'week', 'month', 'quarter', 'year'] | None = ...,
+    top: int | None = ...,
+) -> pd.DataFrame:
+    """The words and phrases whose relative frequency rises or falls, with a column for each period."""
+
 def index_corpus(
     source: Any,
     output: _Path,
     *,
-    format: Literal['txt', 'md', 'html', 'pdf', 'docx', 'csv', 'tsv', 'xlsx', 'parquet', 'json', 'jsonl', 'lines', 'conllu', 'tokens'] | None = ...,
+    format: Literal['txt', 'md', 'html', 'pdf', 'docx', 'pptx', 'odt', 'rtf', 'epub', 'eml', 'mbox', 'xml', 'jats', 'tei', 'tmx', 'xliff', 'csv', 'tsv', 'xlsx', 'parquet', 'json', 'jsonl', 'lines', 'conllu', 'tokens', 'baskets'] | None = ...,
     text_column: str | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
     encoding: str | None = ...,
     skip_broken: bool | None = ...,
     workers: int | None = ...,
@@ -277,8 +344,10 @@ def index_corpus(
 def load_corpus(
     source: Any,
     *,
-    format: Literal['txt', 'md', 'html', 'pdf', 'docx', 'csv', 'tsv', 'xlsx', 'parquet', 'json', 'jsonl', 'lines', 'conllu', 'tokens'] | None = ...,
+    format: Literal['txt', 'md', 'html', 'pdf', 'docx', 'pptx', 'odt', 'rtf', 'epub', 'eml', 'mbox', 'xml', 'jats', 'tei', 'tmx', 'xliff', 'csv', 'tsv', 'xlsx', 'parquet', 'json', 'jsonl', 'lines', 'conllu', 'tokens', 'baskets'] | None = ...,
     text_column: str | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
     encoding: str | None = ...,
     skip_broken: bool | None = ...,
     workers: int | None = ...,
@@ -296,6 +365,7 @@ def make_transactions(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -304,6 +374,8 @@ def make_transactions(
     stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
 ) -> Transactions:
     """The set of items in each unit of a corpus. Lists of items and one-hot DataFrames are taken as given."""
 
@@ -313,6 +385,7 @@ def mine_itemsets(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -325,14 +398,19 @@ def mine_itemsets(
     min_support: float | None = ...,
     max_length: int | None = ...,
     max_patterns: int | None = ...,
+    keep: Literal['informative', 'all'] | None = ...,
+    measure: Literal['count', 'support', 'lift', 'all_confidence', 'p_value', 'documents'] | None = ...,
     top: int | None = ...,
+    min_length: int | None = ...,
     containing: _List | None = ...,
     excluding: _List | None = ...,
     with_concept: bool | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
     algorithm: Literal['eclat', 'apriori'] | None = ...,
     kind: Literal['closed', 'all', 'maximal'] | None = ...,
 ) -> pd.DataFrame:
-    """Sets of items that occur together, commonest first: items, count, support."""
+    """Sets of items that occur together, with their count and support."""
 
 def mine_rules(
     source: Any,
@@ -340,6 +418,7 @@ def mine_rules(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -352,11 +431,19 @@ def mine_rules(
     min_support: float | None = ...,
     max_length: int | None = ...,
     max_patterns: int | None = ...,
+    keep: Literal['informative', 'all'] | None = ...,
+    measure: Literal['count', 'support', 'confidence', 'lift', 'conviction', 'pmi', 'leverage', 'jaccard', 'certainty', 'kulczynski', 'zhangs_metric', 'least_contradiction', 'fisher_p', 'coverage', 'p_value', 'documents'] | None = ...,
     top: int | None = ...,
+    min_length: int | None = ...,
     containing: _List | None = ...,
     excluding: _List | None = ...,
     with_concept: bool | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
     algorithm: Literal['eclat', 'apriori'] | None = ...,
+    every: Literal['day', 'week', 'month', 'quarter', 'year'] | None = ...,
+    bins: int | _List | None = ...,
+    target: str | None = ...,
     min_confidence: float | None = ...,
     min_lift: float | None = ...,
     max_consequent: int | None = ...,
@@ -365,7 +452,7 @@ def mine_rules(
     drop_redundant: bool | None = ...,
     fisher: bool | None = ...,
 ) -> pd.DataFrame:
-    """Association rules with their measures, by falling count, then falling confidence."""
+    """Association rules with their measures."""
 
 def mine_sequences(
     source: Any,
@@ -373,6 +460,7 @@ def mine_sequences(
     workers: int | None = ...,
     scheduler: Any | None = ...,
     where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
     boilerplate: Literal['once', 'keep'] | None = ...,
     lexicon: _Path | Mapping[Any, Any] | None = ...,
     phrases: _Path | _List | None = ...,
@@ -385,15 +473,40 @@ def mine_sequences(
     min_support: float | None = ...,
     max_length: int | None = ...,
     max_patterns: int | None = ...,
+    keep: Literal['informative', 'all'] | None = ...,
+    measure: Literal['count', 'support', 'confidence', 'lift', 'p_value', 'documents'] | None = ...,
     top: int | None = ...,
+    min_length: int | None = ...,
     containing: _List | None = ...,
     excluding: _List | None = ...,
     with_concept: bool | None = ...,
     step: Literal['word', 'sentence'] | None = ...,
     max_gap: int | None = ...,
     kind: Literal['all', 'closed', 'maximal'] | None = ...,
-    min_length: int | None = ...,
     min_confidence: float | None = ...,
     min_lift: float | None = ...,
 ) -> pd.DataFrame:
-    """Words, or word sets, that follow one another, commonest first: pattern, count, support, confidence, lift."""
+    """Words, or word sets, that follow one another, with count, support, confidence and lift."""
+
+def serve(
+    source: Any,
+    *,
+    format: Literal['txt', 'md', 'html', 'pdf', 'docx', 'pptx', 'odt', 'rtf', 'epub', 'eml', 'mbox', 'xml', 'jats', 'tei', 'tmx', 'xliff', 'csv', 'tsv', 'xlsx', 'parquet', 'json', 'jsonl', 'lines', 'conllu', 'tokens', 'baskets'] | None = ...,
+    text_column: str | None = ...,
+    basket_column: str | None = ...,
+    item_column: str | None = ...,
+    encoding: str | None = ...,
+    skip_broken: bool | None = ...,
+    workers: int | None = ...,
+    scheduler: Any | None = ...,
+    language: str | None = ...,
+    model: str | None | _Path = ...,
+    shard_size: int | None = ...,
+    scratch: _Path | None = ...,
+    encoder: str | None = ...,
+    decisions: _Path | None = ...,
+    terminology: _Path | None = ...,
+    port: int | None = ...,
+    no_browser: bool | None = ...,
+) -> None:
+    """Review and explore a corpus in the browser. This prints an address, and returns when it is interrupted."""
