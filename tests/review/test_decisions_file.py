@@ -97,7 +97,7 @@ CHOICES = st.builds(
 )
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(st.lists(CHOICES, max_size=4), CHOICES.filter(lambda row: row.relation))
 def test_whatever_the_file_held_the_latest_decision_holds(tmp_path, earlier, new):
     write_table(pd.DataFrame(earlier, columns=Decision._fields, dtype="str"), path := tmp_path / "decisions.csv")

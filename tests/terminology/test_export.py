@@ -11,6 +11,7 @@ import textmine as tm
 from textmine.errors import InputError, OptionError
 from textmine.formats.tables.results import TABLE_SUFFIXES, write_table
 from textmine.formats.terminologies.files import read_terminology
+from textmine.review.groups import synonym_groups
 
 PAIRS = pd.DataFrame(
     [
@@ -72,10 +73,9 @@ def test_a_result_can_be_reviewed_in_a_spreadsheet(tmp_path):
 
 
 @given(st.sets(st.sampled_from(list(combinations("abcdef", 2)))))
-def test_groups_hold_every_pair_and_no_other(tmp_path, pairs):
-    tm.export_synonyms(pairs_of(*sorted(pairs)), tmp_path / "out.txt", min_score=0)
-    lines = (tmp_path / "out.txt").read_text().splitlines()
-    assert {pair for line in lines for pair in combinations(sorted(line.split(", ")), 2)} == pairs
+def test_groups_hold_every_pair_and_no_other(pairs):
+    groups = synonym_groups(pairs_of(*sorted(pairs)).assign(pos=""))
+    assert {pair for group in groups for pair in combinations(sorted(group.words), 2)} == pairs
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".ttl", ".rdf", ".nt", ".tbx"])

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 from filelock import FileLock
@@ -29,7 +30,7 @@ from textmine.review.decisions import (
 )
 from textmine.runtime.files import atomic_file, writing_to
 
-Rows = Iterable[Decision] | pd.DataFrame
+Rows: TypeAlias = Iterable[Decision] | pd.DataFrame
 _SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HEADERS = {column_key(name): name for name in RESULT_COLUMNS}
 

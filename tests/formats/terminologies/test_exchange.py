@@ -124,9 +124,9 @@ def test_new_tbx_is_valid(export, to):
         ("tap", "en-GB"),
         ("valve", "fr"),
     ]
-    text = "id,term,language\n1,pump,English (United Kingdom)\n1,Pumpe,1031\n1,ポンプ,Japanese (Japan)\n"
+    text = "id,term,language\n1,pump,English (United Kingdom)\n1,Pumpe,1031\n1,bomba,Spanish (Peru)\n"
     check_tbx(output := export("a.csv", text, "b.tbx", to=to))
-    assert [label.language for label in named(output)["pump"].labels] == ["en-GB", "x-1031", "ja-x-japan"]
+    assert [label.language for label in named(output)["pump"].labels] == ["en-GB", "x-1031", "es-x-peru"]
 
 
 def test_the_translate_toolkit_reads_tbx_2(export):
@@ -183,3 +183,8 @@ def test_owl_in_another_syntax_is_refused_with_a_remedy(tmp_path):
     (tmp_path / "a.owl").write_text('<?xml version="1.0"?><Ontology xmlns="http://www.w3.org/2002/07/owl#"/>')
     with pytest.raises(InputError, match="Save it as RDF/XML or Turtle"):
         read_terminology(tmp_path / "a.owl")
+
+
+def test_a_concept_without_a_uri_is_named(tmp_path, caplog):
+    (tmp_path / "a.ttl").write_text(f'[] a <{SKOS.Concept}> ; <{SKOS.prefLabel}> "pump" .')
+    assert not read_terminology(tmp_path / "a.ttl").concepts and "a.ttl (pump)" in caplog.text

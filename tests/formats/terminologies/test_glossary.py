@@ -86,3 +86,11 @@ def test_homonyms_keep_their_own_children(tmp_path):
     (tmp_path / "a.csv").write_text("id,term,broader\nB1,bank,\nB2,bank,\nL,levee,B2\n")
     tm.export_synonyms(ACCEPTED[:0], tmp_path / "b.tsv", terminology=tmp_path / "a.csv")
     assert read_terminology(tmp_path / "b.tsv").concepts[2].broader == ["B2"]
+
+
+def test_columns_that_only_resemble_terms_or_statuses_stay_fields(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "term,German (Gender),Deprecated,Usage\noil,neuter,2031-05-01,Do not use as a verb\n"
+    )
+    (oil,) = read_terminology(tmp_path / "a.csv").concepts
+    assert ([(label.text, label.kind) for label in oil.labels], len(oil.fields)) == ([("oil", "preferred")], 3)

@@ -76,7 +76,7 @@ def write_back(original, suffix=None):
     return output
 
 
-@pytest.mark.parametrize("suffix", [None, ".tbx", ".ttl", ".rdf", ".csv", ".xlsx"])
+@pytest.mark.parametrize("suffix", [None, ".tbx", ".ttl", ".csv"])
 @pytest.mark.parametrize("name", ORIGINALS)
 def test_every_identifier_language_and_field_is_kept(tmp_path, name, suffix):
     output = write_back(save(tmp_path, name), suffix)

@@ -23,7 +23,7 @@ _STATUSES: dict[LabelKind, str] = {
     "synonym": "admitted|(non|not)preferred|^(synonym|alt|variant|allowed|permitted|zulässig|erlaubt|admis)",
     "preferred": "preferred|bevorzugt|vorzug|privilégi",
 }
-STATUS_NAMES = "((term|usage|approval|administrative|concept|entry) ?)?status|statut|usage|normativeauthorization"
+STATUS_NAMES = "((term|usage|approval|administrative|concept|entry) ?)?status|statut|normativeauthorization"
 _TRUE, _FALSE = {"true", "yes", "y", "x", "1", "ja", "oui"}, {"false", "no", "n", "0", "nein", "non"}
 FLAG_VALUES = _TRUE | _FALSE
 

@@ -1,8 +1,8 @@
 """Glossaries in CSV, TSV and xlsx: a row for each concept, or a row for each term with the concept's id or name."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass
 from math import isclose
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
@@ -12,47 +12,21 @@ from textmine.formats.source import Source
 from textmine.formats.tables.cells import ITEM_SEPARATOR, split_items
 from textmine.formats.tables.grid import Row, column_key, grids_and_hidden, header_position, sort_out, split_header
 from textmine.formats.terminologies.concepts import (
-    FLAG_VALUES,
-    STATUS_NAMES,
     Concept,
     Field,
     Label,
     LabelKind,
-    kind_of_status,
     kind_of_statuses,
     make_id,
     merged,
     universal_tag,
 )
-from textmine.formats.terminologies.language_tags import language_tag, primary_language, well_formed
+from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, Column, describe_columns
+from textmine.formats.terminologies.language_tags import language_tag, primary_language
 from textmine.languages import language_of
 from textmine.languages.folding import Fold, Folding
 from textmine.runtime.progress import log
 
-_ROLES = {
-    "id": r"((concept|entry|term) ?)?(id|identifier|uri|iri)",
-    "language": r"lang|language( code)?|locale",
-    "pos": r"pos|part ?of ?speech|word class",
-    "status": STATUS_NAMES,
-    "concept": r"concept( name)?",
-    "preferred": r"((preferred|pref|main|source|head|glossary) ?)?(term|label|word|phrase)s?|preferred( name)?|keyword"
-    r"|benennung|begriff|terme",
-    "name": r"name|entry",
-    "synonym": r"synonyms?|alias(es)?|alternatives?|(alt|alternative|alternate|other) ?(label|term|name)s?"
-    r"|also known as|aka|used? for|synonyme?s?",
-    "variant": r"(spelling )?variants?",
-    "abbreviation": r"abbreviations?|acronyms?|abbr|short forms?|abkürzung(en)?|abréviations?",
-    "hidden": r"hidden ?(label|term)s?|(deprecated|forbidden|obsolete)( ?(label|term|synonym)s?)?|do not use",
-    "broader": r"broader( (term|concept)s?)?|parent",
-    "narrower": r"narrower( (term|concept)s?)?",
-    "related": r"related( (term|concept)s?)?|see also",
-}
-# Headers that tell a glossary's first row from a title above it.
-HEADER_KEYS = frozenset(
-    {"id", "concept id", "concept", "term", "terms", "preferred term", "preflabel", "label", "phrase", "word"}
-    | {"synonym", "synonyms", "variant", "variants", "definition", "english", "en", "benennung", "begriff", "terme"}
-)
-_TRANSLATED = ("definition", "note", "notes", "example", "context", "source", "comment", "comments", "description")
 _TOTAL = re.compile(
     r"(grand |sub)?totals?|sum|count|summe|gesamt(ergebnis)?|ergebnis|somme|totaal|totale", re.IGNORECASE
 )
@@ -61,43 +35,6 @@ _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _NO_TERMS = "no column is named term, concept or after a language. Rename one."
 _LINKS = ("broader", "narrower", "related")
 _SEPARATORS = {"|": r"\s*\|\s*", ";": r"\s*;\s*", "\n": r"\s*\n\s*", ",": r"\s*(?:(?<!\d),|,(?!\d))\s*"}
-
-
-@dataclass(frozen=True)
-class Column:
-    place: int
-    role: str  # a key of _ROLES, or "field"
-    name: str  # without the language
-    language: str
-
-
-def describe_column(place: int, header: str) -> Column:
-    """A language may stand before or after the name, or alone for the terms in that language.
-
-    >>> describe_column(0, "Synonyms (de)")
-    Column(place=0, role='synonym', name='synonyms', language='de')
-    """
-    words = column_key(header.replace("(s)", "s")).split()
-    if language := language_tag(header):
-        return Column(place, "preferred", "term", language)
-    sizes = range(len(words) - 1, 0, -1)
-    cuts = [(words[:-size], words[-size:]) for size in sizes] + [(words[size:], words[:size]) for size in sizes]
-    named = [(" ".join(rest), language_tag(" ".join(tail))) for rest, tail in cuts]
-    if tagged := re.fullmatch(
-        r"(.+) \(([a-z]{2}(-\w+)*|[a-z]{3}(-\w+)+|x(-\w+)+)\)", header.strip()
-    ):  # any tag will do
-        named.append((column_key(tagged[1]), tagged[2]))
-    if (variety := re.fullmatch(r"(\w+) \(([A-Z][\w ]+)\)", header.strip())) and language_tag(variety[1]):
-        is_place = _role(column_key(variety[2])) == "field" and column_key(variety[2]) not in _TRANSLATED
-        named += [("term", well_formed(header))] * is_place
-    for name, language in named:
-        if language and (_role(name) != "field" or name in _TRANSLATED):
-            return Column(place, _role(name), name, language)
-    return Column(place, _role(" ".join(words)), header, "")
-
-
-def _role(key: str) -> str:
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(rf"({pattern})( ?\d+)?", key)), "field")
 
 
 def first_separator(text: str) -> str:
@@ -177,50 +114,16 @@ def check_languages(source: Source, glossary: Glossary, language: str) -> None:
         )
 
 
-def _with_languages(columns: list[Column]) -> list[Column]:
-    """In English, Synonyms, German, Synonyms, each repeated column is in the language of the terms to its left."""
-    uses = Counter(_unnumbered(column) for column in columns)
-    found, language = [], ""
-    for column in columns:
-        language = column.language if column.role == "preferred" else language
-        is_repeated = uses[_unnumbered(column)] > 1 and not column.language
-        found.append(replace(column, name=_unnumbered(column), language=language) if is_repeated else column)
-    return found
-
-
-def _unnumbered(column: Column) -> str:
-    """A column's name without the place that told it from an earlier one of that name."""
-    return column.name.removesuffix(f" {column.place + 1}")
-
-
 def _glossary(source: Source, sheet: str, rows: list[Row]) -> Glossary:
     position = header_position(rows, HEADER_KEYS)
     header, body = split_header(source, rows, HEADER_KEYS)
     stripped = [(number, [cell.strip() for cell in cells]) for number, cells in body]
     if len(header) == 1 and column_key(header[0]) not in HEADER_KEYS:
         entries = [(number, [cells[0].strip()]) for number, cells in rows]
-        return Glossary(sheet, [], 0, ["term"], entries, [describe_column(0, "term")])
+        return Glossary(sheet, [], 0, ["term"], entries, [Column(0, "preferred", "term", "")])
     totals_row = next((row[0] for place, row in enumerate(stripped) if _is_totals(row[1], stripped, place)), 0)
     stripped = [row for row in stripped if row[0] != totals_row]
-    columns = _with_languages([describe_column(place, name) for place, name in enumerate(header)])
-    for column in columns:  # a column such as Forbidden may hold yes and no, and not terms
-        if column.role in ("hidden", "preferred") and kind_of_status(column.name, "yes"):
-            values = {cells[column.place].lower() for _, cells in stripped} - {""}
-            if values and values <= FLAG_VALUES:
-                columns[column.place] = replace(column, role="status")
-    has_terms = any(column.role in ("preferred", "concept") for column in columns)
-    columns = [
-        replace(column, role="field" if has_terms else "preferred") if column.role == "name" else column
-        for column in columns
-    ]
-    # A concept column of codes, such as C017, holds ids.
-    for place in [column.place for column in columns if column.role == "concept"]:
-        if any(column.role == "preferred" for column in columns) and all(
-            re.fullmatch(r"[A-Za-z]*[-_:]?\d+|\w+://\S+|", cells[place]) for _, cells in stripped
-        ):
-            columns[place] = replace(columns[place], role="id")
-    for extra in [column for column in columns if column.role == "id"][1:]:
-        columns[extra.place] = replace(extra, role="field")
+    columns = describe_columns(header, [cells for _, cells in stripped])
     return Glossary(sheet, rows[:position], rows[position][0], rows[position][1], stripped, columns, totals_row)
 
 

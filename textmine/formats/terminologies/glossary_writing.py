@@ -8,7 +8,8 @@ import pandas as pd
 from textmine.formats.tables.cells import join_items
 from textmine.formats.tables.editing import Edits, edited_table, fixed_cells
 from textmine.formats.terminologies.concepts import Concept, Label
-from textmine.formats.terminologies.glossary import HEADER_KEYS, Column, Glossary, first_separator, open_glossary
+from textmine.formats.terminologies.glossary import Glossary, first_separator, open_glossary
+from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, Column
 from textmine.formats.terminologies.language_tags import primary_language, well_formed
 
 _HEADERS = {"preferred": "term", "synonym": "synonyms", "variant": "variants", "abbreviation": "abbreviations"} | {

@@ -21,6 +21,8 @@ _VARIETIES = _table(
     "australia:AU ireland:IE india:IN new_zealand:NZ south_africa:ZA france:FR belgium:BE switzerland:CH swiss:CH "
     "germany:DE deutschland:DE austria:AT netherlands:NL spain:ES mexico:MX argentina:AR latin_america:419 "
     "portugal:PT brazil:BR brazilian:BR italy:IT china:CN prc:CN taiwan:TW hong_kong:HK "
+    "japan:JP korea:KR russia:RU poland:PL sweden:SE denmark:DK norway:NO finland:FI czechia:CZ czech_republic:CZ "
+    "hungary:HU romania:RO greece:GR turkey:TR ukraine:UA israel:IL egypt:EG saudi_arabia:SA thailand:TH vietnam:VN "
     "simplified:Hans hans:Hans traditional:Hant hant:Hant cyrillic:Cyrl cyrl:Cyrl latin:Latn latn:Latn"
 )
 
@@ -48,8 +50,8 @@ def language_tag(name: str) -> str:
 def well_formed(language: str) -> str:
     """A tag that XML and RDF allow, for whatever a file calls a language. What no tag has is marked as private.
 
-    >>> [well_formed(name) for name in ("en_GB", "Japanese (Japan)", "1031", "")]
-    ['en-GB', 'ja-x-japan', 'x-1031', '']
+    >>> [well_formed(name) for name in ("en_GB", "Spanish (Peru)", "1031", "")]
+    ['en-GB', 'es-x-peru', 'x-1031', '']
     """
     if re.fullmatch(r"([A-Za-z]{2,3}|x)(-[A-Za-z0-9]{1,8})*|", tag := language.replace("_", "-")):
         return tag

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from lxml import etree
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 
+from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.safe_xml import local_name, parse_xml
 from textmine.formats.source import Source
 from textmine.formats.terminologies.concepts import Concept, Field, Label, LabelKind, kind_of_statuses, merged
@@ -39,6 +40,9 @@ def read_rdf(path: Path) -> tuple[str, list[Concept]]:
     nodes -= typed(SKOS.ConceptScheme, SKOS.Collection, SKOS.OrderedCollection)
     # The classes in a thesaurus are the types of its concepts.
     classes = set() if typed(SKOS.Concept) else typed(OWL.Class, RDFS.Class, OWL.NamedIndividual) - {OWL.Thing}
+    nameless = [node for node in graph.subjects(RDF.type, SKOS.Concept) if not isinstance(node, URIRef)]
+    names = sorted(str(graph.value(node, SKOS.prefLabel) or "") for node in nameless)
+    warn_of(Omission("concept", "no URI", str(path), name, "Give each one a URI.") for name in names)
     concepts = [_concept(graph, node, node in classes) for node in sorted(nodes | classes)]
     return "owl" if len(classes - nodes) > len(nodes) else "skos", merged(
         concept for concept in concepts if concept.labels or URIRef(concept.id) in nodes

@@ -91,8 +91,9 @@ class SkosWriter:
                 added.add((node, predicate, _literal(label.text, label.language)))
             added += [(node, RDFS.subClassOf, self._node(parent)) for parent in concept.broader]
             added += [(node, SKOS.related, self._node(other)) for other in concept.related]
-        for predicate in sorted(set(added.predicates()) & {SKOS.altLabel, SKOS.hiddenLabel, SKOS.related}):
-            added.add((predicate, RDF.type, OWL.AnnotationProperty))  # OWL 2 DL wants each one declared
+        for used in (SKOS.altLabel, SKOS.hiddenLabel, SKOS.related):
+            if (None, used, None) in added:
+                added.add((used, RDF.type, OWL.AnnotationProperty))  # OWL 2 DL wants each one declared
         return self._appended(path, original, added)
 
     def _appended(self, path: Path, original: Graph, added: Graph) -> bytes:

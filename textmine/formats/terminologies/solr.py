@@ -41,7 +41,7 @@ def looks_like_solr(text: str) -> bool:
 
 def read_solr(source: Source, text: str) -> list[Concept]:
     """What a rule maps to is the preferred term."""
-    terms = defaultdict(list)
+    terms: defaultdict[str, list[str]] = defaultdict(list)
     for rule in _rules(source, text.split("\n")):
         terms[rule.concept_id] += rule.terms + rule.replaced
     return merged(
