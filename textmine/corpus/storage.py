@@ -22,7 +22,7 @@ import pyarrow.parquet as pq
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import SCHEMAS, Shard, Sizes
 from textmine.errors import InputError, ResourceError
-from textmine.formats.documents.finding import INDEX_MARKERS
+from textmine.formats.documents.input_files import INDEX_MARKERS
 from textmine.runtime.files import atomic_file, writing_to
 
 FORMAT_VERSION = 2  # 1 lacks the documents' origins and the annotation's version

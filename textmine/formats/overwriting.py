@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from textmine.errors import InputError, OptionError
-from textmine.formats.documents.finding import INDEX_MARKERS, find_files, omission_by_name
+from textmine.formats.documents.input_files import INDEX_MARKERS, find_files, omission_by_name
 from textmine.options.reading import FileOptions
 
 # Options whose paths are written to, and need not exist.

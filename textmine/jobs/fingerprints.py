@@ -13,7 +13,7 @@ from typing import Any
 import textmine
 from textmine.corpus.cache import code_hash
 from textmine.corpus.storage import MANIFEST, is_index, read_index
-from textmine.formats.documents.finding import InputFile, find_files
+from textmine.formats.documents.input_files import InputFile, find_files
 from textmine.formats.overwriting import WRITTEN
 from textmine.formats.source import Source
 from textmine.jobs.settings import NAME_OR_FOLDER

@@ -8,7 +8,7 @@ from typing import Any
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.storage import MANIFEST, is_index, read_index
 from textmine.errors import InputError, OptionError
-from textmine.formats.documents.finding import find_files
+from textmine.formats.documents.input_files import find_files
 from textmine.ingest.loading import index_corpus, load_corpus
 from textmine.jobs.fingerprints import Inputs, fingerprint, sha256, versions
 from textmine.jobs.folder import OutputFolder

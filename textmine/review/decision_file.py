@@ -12,7 +12,8 @@ from filelock import FileLock
 from textmine.errors import InputError, OptionError
 from textmine.formats.source import Source
 from textmine.formats.tables.editing import Edits, edited_table
-from textmine.formats.tables.grid import Row, column_key, grids, header_position, split_header
+from textmine.formats.tables.grid import grids
+from textmine.formats.tables.headers import Row, column_key, header_position, split_header
 from textmine.formats.tables.results import write_table
 from textmine.options.export import EQUIVALENTS
 from textmine.review.decisions import (

@@ -189,3 +189,10 @@ def test_multiword_tokens_read_as_they_were_written(save):
     lines = ["\t".join([*word.split(), *"_" * 8]) for word in words.split(", ")]
     (line,) = tm.concordance(save("a.conllu", "\n".join(lines)), for_=["Arzt"]).itertuples()
     assert (line.left.strip(), line.match, line.right.strip()) == ("Er zum", "Arzt", "can't im")
+
+
+def test_a_message_that_states_no_encoding_is_not_guessed_at(save):
+    path = save("a.eml", f"{HEADER}\nCafé".encode("cp1252"))
+    with pytest.raises(InputError, match=r"message 1, line 1: it is not UTF-8.*encoding cp1252"):
+        read(path)
+    assert texts(path, encoding="cp1252") == ["Café"]

@@ -12,7 +12,7 @@ from docx.oxml import parse_xml
 from tests.formats.reading import frame_documents, read, texts, workbook, zipped
 from textmine.errors import InputError, OptionError
 from textmine.formats import archives, source
-from textmine.formats.documents.finding import find_files
+from textmine.formats.documents.input_files import find_files
 from textmine.formats.documents.readers import read_files
 from textmine.options.corpus import LoadOptions
 from textmine.options.reading import FileOptions

@@ -9,7 +9,8 @@ from textmine.errors import option, suggest
 from textmine.formats.documents.document import SPACE_IN_TOKEN, Part
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import Row, cell_value, column_key, delimited_rows, sheets, sort_out
+from textmine.formats.tables.grid import cell_value, delimited_rows, sheets, sort_out
+from textmine.formats.tables.headers import Row, column_key
 from textmine.formats.tables.records import Record, Table
 from textmine.formats.text import text_lines
 from textmine.options.reading import FileOptions

@@ -12,6 +12,7 @@ from textmine.formats.documents.document import Part
 from textmine.formats.documents.html import html_text
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
+from textmine.formats.text import whole_text
 from textmine.options.reading import FileOptions
 
 # These go by layout, not by words, so they hold in any language.
@@ -60,7 +61,7 @@ def _read_message(source: Source, data: bytes, number: int | None) -> Iterator[P
             raise ValueError("it has no From, To or Subject line")
         is_forwarded = bool(_IS_FORWARDED.match(headers["subject"]))  # then the earlier message is what is sent
         body = message.get_body(("plain", "html"))
-        text = "" if body is None else _decoded(body, source.encoding)
+        text = "" if body is None else _decoded(body, source, number)
         if body is not None and body.get_content_subtype() == "html":
             text = html_text(source, text if is_forwarded else _HTML_QUOTE.split(text)[0])
         attachments = [
@@ -86,12 +87,14 @@ def _header(message: EmailMessage, key: str) -> str:
     return " ".join(value.encode(errors="surrogateescape").decode(errors="replace").split())
 
 
-def _decoded(body: Any, encoding: str | None) -> str:
+def _decoded(body: Any, source: Source, number: int | None) -> str:
     """A message that states no encoding is in the one of the run."""
     stated = body.get_content_charset()
     data = body.get_payload(decode=True)
     codec = None if stated in (None, "us-ascii") else webencodings.lookup(stated)
-    return str(codec.codec_info.decode(data, "replace")[0] if codec else data.decode(encoding or "utf-8"))
+    if codec:
+        return str(codec.codec_info.decode(data, "replace")[0])
+    return whole_text(Source.in_memory(f"{source.label}, message {number or 1}", data, source.encoding))
 
 
 def own_words(text: str) -> str:

@@ -47,7 +47,8 @@ def read_markdown(source: Source, options: FileOptions) -> Iterator[Part]:
 def _as_commonmark(text: str) -> Iterator[str]:
     """The lines, with the title and body of each note or tab as plain paragraphs."""
     bodies: list[int] = []  # the indentation of the open bodies
-    code_fence, fence_indent, note_fences = "", 0, []
+    note_fences: list[str] = []
+    code_fence, fence_indent = "", 0
     for line in text.expandtabs(4).split("\n"):
         indent = len(line) - len(line.lstrip(" "))
         while line.strip() and bodies and indent <= bodies[-1] and not code_fence:

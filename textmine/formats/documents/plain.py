@@ -10,7 +10,7 @@ from textmine.formats.documents.prose import without_code, without_markup
 from textmine.formats.documents.rows import read_tsv
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import is_sentence
+from textmine.formats.tables.headers import is_sentence
 from textmine.formats.text import text_lines, whole_text
 from textmine.options.reading import FileOptions
 from textmine.runtime.progress import log

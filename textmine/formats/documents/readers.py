@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from textmine.errors import InputError
 from textmine.formats.archives import gunzipped, zip_members
 from textmine.formats.documents.document import Document, Origin, Part
-from textmine.formats.documents.finding import InputFile, find_files, format_of, omission_by_name
+from textmine.formats.documents.input_files import InputFile, find_files, format_of, omission_by_name
 from textmine.formats.documents.rows import frame_parts
 from textmine.formats.omissions import Omission, Omissions
 from textmine.formats.source import Source

@@ -13,7 +13,8 @@ from textmine.formats.documents.document import Part
 from textmine.formats.documents.prose import without_markup
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import cell_text, cell_value, column_key, is_sentence, sort_out
+from textmine.formats.tables.grid import cell_text, cell_value, sort_out
+from textmine.formats.tables.headers import column_key, is_sentence
 from textmine.formats.tables.records import TOP_LEVEL, Record, frame_records, tables_in
 from textmine.options.reading import FileOptions
 

@@ -1,4 +1,4 @@
-"""Rows of cells from CSV, TSV and spreadsheets, as people save them: any delimiter, title rows, empty rows."""
+"""Rows of cells from CSV, TSV and spreadsheets, as people save them: any delimiter, empty rows, several sheets."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,26 +17,17 @@ from textmine.formats.archives import load_package
 from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import MAX_DOCUMENT_SIZE, Source
 from textmine.formats.tables.cells import unguarded
+from textmine.formats.tables.headers import Row, column_key
 from textmine.formats.text import text_lines
 from textmine.runtime.progress import log
 
-Row = tuple[int, list[str]]  # the line or row number that an editor shows, and the cells
 Content = TypeVar("Content")
 Usable = TypeVar("Usable")
-_HEAD = 50  # rows from which the layout is told
+_SAMPLE_LINES = 200  # from which the delimiter is told
 _DELIMITERS = ",;\t"
 _FENCE = re.compile("```([ct]sv)?")  # left around a table that was copied from a chat
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*')
 _CSV_LIMIT_LOCK = threading.Lock()
-
-
-def column_key(name: object) -> str:
-    """A header without regard to case, spacing and punctuation.
-
-    >>> column_key(" Preferred_Term ")
-    'preferred term'
-    """
-    return " ".join(re.findall(r"[^\W_]+", str(name).casefold()))
 
 
 def cell_text(value: Any) -> str:
@@ -76,7 +67,7 @@ def cell_value(value: Any) -> str:
 
 def find_delimiter(source: Source, usual: str, expected: Collection[str]) -> str:
     """`usual` is the delimiter that the file's extension promises. It wins unless another fits better."""
-    head = list(islice(text_lines(source), 4 * _HEAD))
+    head = list(islice(text_lines(source), _SAMPLE_LINES))
     if head and (declared := _EXCEL_HINT.fullmatch(head[0])):
         return declared[1]
     return max(usual + _DELIMITERS, key=lambda one: _fit(_csv_rows(source, head, delimiter=one), expected))
@@ -232,69 +223,3 @@ def grids_and_hidden(path: Path, expected: Collection[str]) -> list[tuple[str, l
     rows = delimited_rows(Source.of(path), usual_delimiter(path), expected)
     table = [(number, list(map(unguarded, cells))) for number, cells in rows]
     return [("", table)] if table else []
-
-
-def split_header(source: Source, rows: Iterable[Row], expected: Collection[str]) -> tuple[list[str], Iterator[Row]]:
-    """The column names, and the rows below them, each with a cell for every column."""
-    rows = iter(rows)
-    head = list(islice(rows, _HEAD))
-    if not head:
-        return [], rows
-    position = header_position(head, expected)
-    names = column_names(head[position][1])
-    return names, _fitted(source, chain(head[position + 1 :], rows), len(names))
-
-
-def header_position(rows: list[Row], expected: Collection[str]) -> int:
-    """Title rows fill few cells. The header is the first row that fills most, or has an `expected` column key."""
-    head = [cells for _, cells in rows[:_HEAD]]
-    filled = [sum(bool(cell.strip()) for cell in cells) for cells in head]
-    usual = max(Counter(filled).items(), key=lambda entry: entry[::-1])[0]
-    known = [
-        position
-        for position, cells in enumerate(head[:10])
-        if any(len(cell) < 100 and column_key(cell) in expected for cell in cells)
-    ]
-    wide = [position for position, count in enumerate(filled) if 2 * count > usual]
-    # Below a row that is as full, "review" or "label" may be just a value.
-    known = [position for position in known if position <= wide[0] or not _is_data(head, position, filled)]
-    return next((position for position in known if position in wide), (known or wide)[0])
-
-
-def _is_data(head: list[list[str]], position: int, filled: list[int]) -> bool:
-    """Whether a row has one as full above it, and holds what no header does: a number, prose or a repeated value."""
-    cells = head[position]
-    if filled[position] == 1:  # in a bare list, what stands above is an entry if it is not capitalized like a title
-        return max(filled) == 1 and any("".join(row).islower() for row in head[:position])
-    elsewhere = {entry for row in head if row != cells for entry in enumerate(row)}
-    return max(filled[:position]) >= filled[position] and any(
-        cell.strip().isdigit() or is_sentence(cell) or (place, cell) in elsewhere
-        for place, cell in enumerate(cells)
-        if cell.strip()
-    )
-
-
-def is_sentence(cell: str) -> bool:
-    return len(cell.split(maxsplit=6)) > 5 or (" " in cell and cell.endswith((".", "!")))
-
-
-def column_names(header: list[str]) -> list[str]:
-    """A distinct name for every column, also for those that have none."""
-    names: dict[str, None] = {}
-    for number, cell in enumerate(header, 1):
-        name = cell.strip() or f"column {number}"
-        names[f"{name} {number}" if name in names else name] = None
-    return list(names)
-
-
-def _fitted(source: Source, rows: Iterable[Row], width: int) -> Iterator[Row]:
-    for line, cells in rows:
-        if len(cells) != width:
-            if any(map(str.strip, cells[width:])):
-                raise source.error(
-                    f"the row has {len(cells)} cells but the header has {width}. "
-                    "Put quotation marks around cells that hold the delimiter.",
-                    line,
-                )
-            cells = cells[:width] + [""] * (width - len(cells))
-        yield line, cells

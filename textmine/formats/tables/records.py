@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from textmine.formats.omissions import Omission
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import Row, delimited_rows, is_sentence, sheets, split_header
+from textmine.formats.tables.grid import delimited_rows, sheets
+from textmine.formats.tables.headers import Row, is_sentence, split_header
 from textmine.formats.text import text_lines, whole_text
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """Tables of results: CSV, TSV, JSON Lines, Parquet and xlsx."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -13,7 +13,8 @@ from textmine.errors import OptionError
 from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables import cells
-from textmine.formats.tables.grid import Row, cell_text, column_key, grids_and_hidden, sort_out, split_header
+from textmine.formats.tables.grid import cell_text, grids_and_hidden, sort_out
+from textmine.formats.tables.headers import Row, column_key, split_header
 from textmine.formats.tables.records import Record, tables_in
 from textmine.runtime.files import atomic_file
 
@@ -100,6 +101,7 @@ def table_and_omissions(
     source, format = Source.of(path), path.suffix.lower()[1:]
     names = {column_key(name): name for name in (*expected, *required)}
     tables: Iterable[tuple[str, Any] | Omission]
+    to_frame: Callable[[Any], pd.DataFrame]
     if format in ("jsonl", "json", "parquet"):
         tables, to_frame = tables_in(source, format, ()), partial(_records_frame, required)
     else:

@@ -10,7 +10,8 @@ import pandas as pd
 from textmine.formats.omissions import warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import split_items
-from textmine.formats.tables.grid import Row, column_key, split_header, usable_sheets
+from textmine.formats.tables.grid import usable_sheets
+from textmine.formats.tables.headers import Row, column_key, split_header
 from textmine.formats.tables.results import TABLE_SUFFIXES, read_table, table_and_omissions
 from textmine.formats.terminologies.files import list_entries, read_list_text, read_terminology
 from textmine.languages import language_of

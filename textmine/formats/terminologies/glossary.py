@@ -10,7 +10,8 @@ from typing import NamedTuple, cast, get_args
 from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import ITEM_SEPARATOR, split_items
-from textmine.formats.tables.grid import Row, column_key, grids_and_hidden, header_position, sort_out, split_header
+from textmine.formats.tables.grid import grids_and_hidden, sort_out
+from textmine.formats.tables.headers import Row, column_key, header_position, split_header
 from textmine.formats.terminologies.concepts import (
     Concept,
     Field,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from textmine.formats.tables.grid import column_key
+from textmine.formats.tables.headers import column_key
 from textmine.formats.terminologies.concepts import FLAG_VALUES, STATUS_NAMES, kind_of_status
 from textmine.formats.terminologies.language_tags import language_tag
 

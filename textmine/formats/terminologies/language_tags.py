@@ -2,7 +2,7 @@
 
 import re
 
-from textmine.formats.tables.grid import column_key
+from textmine.formats.tables.headers import column_key
 
 
 def _table(entries: str) -> dict[str, str]:

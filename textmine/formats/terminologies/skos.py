@@ -13,7 +13,7 @@ from rdflib import DCTERMS, OWL, RDF, RDFS, SKOS, VANN, Graph, Literal, URIRef
 
 from textmine.formats.safe_xml import XML_LANG, parse_xml, xml_bytes
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import column_key
+from textmine.formats.tables.headers import column_key
 from textmine.formats.terminologies.concepts import Concept, Label, ancestors, in_one_hierarchy, xml_safe
 from textmine.formats.terminologies.language_tags import well_formed
 from textmine.formats.terminologies.rdf import OBO_IN_OWL, SYNTAX_OF_SUFFIX, is_xml, parse_rdf

@@ -10,7 +10,7 @@ from lxml import etree
 
 from textmine.formats.safe_xml import XML_LANG, local_name, parse_xml, xml_bytes
 from textmine.formats.source import Source
-from textmine.formats.tables.grid import column_key
+from textmine.formats.tables.headers import column_key
 from textmine.formats.terminologies.concepts import (
     Concept,
     Field,
