@@ -96,6 +96,7 @@ def _prepare_streams() -> None:
 def main() -> NoReturn:
     _prepare_streams()
     collect_garbage_seldom()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package's metadata
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = run(sys.argv[1:])
     sys.stderr.flush()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textmine.options.cooccurrence import MatrixOptions
+from textmine.options.cooccurrence import ColumnOptions
 
 # Without min_count, a table lists every pair if there are few, and otherwise the commonest.
 _FEW_PAIRS, _LISTED_PAIRS = 1_000, 10_000
@@ -11,7 +11,7 @@ _SAMPLE_STEP = 32
 _USUAL_FREQUENCY, _FEWEST_WORDS = 5, 300
 
 
-def choose_words(frequencies: np.ndarray, options: MatrixOptions, most_words: int | None) -> np.ndarray:
+def choose_words(frequencies: np.ndarray, options: ColumnOptions, most_words: int | None = None) -> np.ndarray:
     """The words that the options allow; with `most_words`, the usual number of them up to that limit."""
     chosen = np.flatnonzero(frequencies >= (options.min_frequency or 1))
     limit = options.max_words or len(chosen)

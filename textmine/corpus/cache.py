@@ -5,7 +5,9 @@ It lies in the index because it tells of the documents, and should be guarded an
 """
 
 import hashlib
+import os
 import sys
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -16,12 +18,12 @@ from zipfile import BadZipFile
 import numpy as np
 import pyarrow as pa
 
-from textmine.corpus.corpus import Corpus
 from textmine.corpus.storage import CACHE, StoredShard
 from textmine.errors import ResourceError
 from textmine.runtime.files import atomic_file
 
 if TYPE_CHECKING:
+    from textmine.corpus.corpus import Corpus
     from textmine.corpus.selection import Selection
 
 Arrays = Mapping[str, Any]  # numpy arrays of numbers, Arrow arrays and Arrow tables
@@ -34,13 +36,15 @@ def cached(selection: "Selection", key: object, compute: Callable[[], Arrays]) -
     The text, the selection's options and textmine's own code and models are accounted for. `key` must have a `repr`
     that tells everything else: the kind of result, other options, and a hash of any file or model that it reads.
     """
-    return cached_in_index(selection.source, (selection.key, key), compute)
+    return cached_in_index(selection.source, (selection.key, key), compute, least_tokens=0)
 
 
-def cached_in_index(corpus: Corpus, key: object, compute: Callable[[], Arrays]) -> Arrays:
-    """The same for what depends on the whole text."""
+def cached_in_index(
+    corpus: "Corpus", key: object, compute: Callable[[], Arrays], least_tokens: int = 200_000
+) -> Arrays:
+    """The same for what depends on the whole text. For a small one, computing is as quick as reading."""
     shards = [shard for shard in corpus.shards if isinstance(shard, StoredShard)]
-    if len(shards) < len(corpus.shards):
+    if len(shards) < len(corpus.shards) or corpus.n_tokens < least_tokens:
         return compute()
     contents = [sorted(shard.files.items()) for shard in shards], corpus.annotation
     name = hashlib.sha256(repr((code_hash(), contents, key)).encode(errors="backslashreplace")).hexdigest()[:32]
@@ -58,9 +62,10 @@ def code_hash() -> str:
     """Tells apart any two states of the package, even under one version number."""
     package = Path(__file__).parents[1]
     digest = hashlib.sha256(f"{sys.version_info[:2]} {np.__version__} {pa.__version__}".encode())
-    for path in sorted(package.rglob("*")):
-        if "__pycache__" not in path.parts and path.is_file():
-            digest.update(path.relative_to(package).as_posix().encode() + path.read_bytes())
+    for folder, inner, files in os.walk(package):
+        inner[:] = sorted(set(inner) - {"__pycache__"})
+        for name in sorted(files):
+            digest.update(f"{name} {zlib.crc32(Path(folder, name).read_bytes())}".encode())
     return digest.hexdigest()
 
 

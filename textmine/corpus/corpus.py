@@ -1,7 +1,7 @@
 """The annotated corpus."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from operator import methodcaller
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import offsets_of, text_column
+from textmine.corpus.cache import Arrays, cached_in_index
 from textmine.corpus.joining import join_phrases
 from textmine.corpus.metadata import Metadata
 from textmine.corpus.shard import Shard, ShardText
@@ -26,6 +27,18 @@ from textmine.runtime.executors import map_shards
 Value = TypeVar("Value")
 KEPT_TOKENS = 20_000_000  # up to this size, texts and streams stay in memory: 14 and up to 21 bytes a token
 _REMEMBERED = 4  # of each kind: selections, scopes, views with joined phrases
+
+
+class _Texts:
+    """Each shard's text, read once for all selections."""
+
+    def __init__(self, shards: Sequence[Shard], keeps: bool) -> None:
+        self._shards, self._keeps = shards, keeps
+        self._kept: dict[int, ShardText] = {}
+
+    def __getitem__(self, number: int) -> ShardText:
+        text = self._kept.get(number) or ShardText(self._shards[number])
+        return self._kept.setdefault(number, text) if self._keeps else text
 
 
 class Corpus:
@@ -47,7 +60,7 @@ class Corpus:
         self.is_kept = self.n_tokens <= KEPT_TOKENS
         self._unjoined: Corpus | None = None
         self._memory: dict[Hashable, Any] = {}
-        self._texts: dict[int, ShardText] = {}
+        self.texts = _Texts(self.shards, self.is_kept)
 
     def remembered(self, key: tuple[Hashable, ...], make: Callable[[], Value]) -> Value:
         """What `make` gave for this key, if that was lately. A key starts with the kind of value."""
@@ -75,20 +88,29 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return merge_types(list(map_shards(methodcaller("table", "types"), self.shards, self.compute)))
+        read = partial(map_shards, methodcaller("table", "types"), self.shards, self.compute)
+        return Vocabulary(**cached_in_index(self, "vocabulary", lambda: merge_types(list(read()))))
 
     @cached_property
+    def _folded(self) -> Arrays:
+        def fold() -> Arrays:
+            counts = np.zeros(len(self.vocabulary), np.int64)
+            found = map_shards(_count_types, self.shards, self.compute)
+            for rows, some in zip(self.vocabulary.shard_types, found, strict=True):
+                np.add.at(counts, rows[: len(some)], some)
+            folding = corpus_folding(self.vocabulary, counts, self.annotation)
+            return {"bases": folding.bases, "keys": folded_types(self.vocabulary, folding, "lemma")}
+
+        return cached_in_index(self, "folding", fold)
+
+    @property
     def folding(self) -> Folding:
         """Folds spellings, with the base forms that the words have in this text."""
-        counts = np.zeros(len(self.vocabulary), np.int64)
-        found = map_shards(_count_types, self.shards, self.compute)
-        for rows, some in zip(self.vocabulary.shard_types, found, strict=True):
-            np.add.at(counts, rows[: len(some)], some)
-        return corpus_folding(self.vocabulary, counts, self.annotation)
+        return Folding(self.annotation.traits, self.vocabulary.form, self._folded["bases"])
 
-    @cached_property
+    @property
     def folded_types(self) -> pa.Array:
-        return folded_types(self.vocabulary, self.folding, "lemma")
+        return self._folded["keys"]
 
     @cached_property
     def variants(self) -> Variants:
@@ -107,10 +129,6 @@ class Corpus:
     @property
     def unjoined(self) -> "Corpus":
         return self._unjoined or self
-
-    def text_of(self, shard: int) -> ShardText:
-        text = self._texts.get(shard) or ShardText(self.shards[shard])
-        return self._texts.setdefault(shard, text) if self.is_kept else text
 
     def document_names(self) -> pa.Array:
         return pa.concat_tables(shard.table("documents", ["name"]) for shard in self.shards)["name"].combine_chunks()
@@ -153,7 +171,7 @@ class Corpus:
         names, texts = [], []
         for number in np.flatnonzero(np.diff(cuts)):
             local = distinct[cuts[number] : cuts[number + 1]] - self.first_sentences[number]
-            text = self.text_of(number)
+            text = self.texts[number]
             names.append(text.names.take(text.sentence_documents[local]))
             texts.append(text.sentences(local))
         return pd.DataFrame(

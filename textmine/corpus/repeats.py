@@ -4,6 +4,7 @@ First the sentences are put into classes of near-copies. MinHash (Broder 1997) p
 Then a run of sentences is a copy if it is long enough, and the same classes stood in that order before.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,6 @@ _WORDS_A_CHANGE, _WORDS_WITHOUT = 10, 6  # one ordinary word may differ among 16
 _SHINGLE, _HASHES, _AGREEING = 4, 6, 2
 _LEAST_FRAME = 3  # ordinary words of a short sentence, for it to be recognised with other names
 _WORDS_AT_ONCE = 2_000_000
-_WORTH_CACHING = 200_000  # tokens
 _NO_WORD = r"^[^\pL\pN]*$|^@|^https?:|^www\.|^RT$"
 _NAME_OR_NUMBER = r"^\p{Lu}|\d|@"
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -60,12 +60,8 @@ def find_copies(corpus: Corpus, is_chosen: np.ndarray, compute: ComputeOptions) 
 
 def sentence_classes(corpus: Corpus, compute: ComputeOptions) -> list[np.ndarray]:
     """For each sentence: its class; a wider one, which ignores all names in a short sentence; and its words."""
-
-    def find() -> dict[str, np.ndarray]:
-        return {"classes": _classify(corpus, compute)}
-
-    found = find if corpus.n_tokens < _WORTH_CACHING else lambda: cached_in_index(corpus, "repeats", find)
-    return list(corpus.remembered(("repeats",), found)["classes"])
+    find = partial(cached_in_index, corpus, "repeats", lambda: {"classes": _classify(corpus, compute)})
+    return list(corpus.remembered(("repeats",), find)["classes"])
 
 
 def _classify(corpus: Corpus, compute: ComputeOptions) -> np.ndarray:

@@ -134,7 +134,7 @@ class Selection:
         self._scope_key, self._scope, self._by_pos = scope_key, scope, by_pos
         key = ("streams", filter_key, words_key, scope_key, options.unit, options.window)
         self.key: tuple[object, ...] = (labels, *key)  # equal for equal selections of one text
-        self._kept = corpus.remembered(key, lambda: _Kept([Stream(part) for part in self._parts(scope.masks)]))
+        self._kept = corpus.remembered(key, lambda: _Kept(list(self._streams(scope.masks))))
 
     @property
     def parts(self) -> list[Part]:
@@ -156,12 +156,13 @@ class Selection:
         other.key = (*self.key, name)
         return other
 
-    def _parts(self, masks: list[np.ndarray]) -> Iterator[Part]:
+    def _streams(self, masks: list[np.ndarray]) -> Iterator[Stream]:
         corpus, unit = self.corpus, (self.options.unit, self.options.window)
         for number, (shard, types) in enumerate(zip(corpus.shards, self.vocabulary.shard_types, strict=True)):
             firsts = int(corpus.first_documents[number]), int(corpus.first_sentences[number])
             by_type = self.word_of_type[types], self.kept_types[types], self.vocabulary.pos[types]
-            yield Part(shard, *firsts, masks[number], types, *by_type, *unit)
+            part = Part(shard, *firsts, masks[number], types, *by_type, *unit)
+            yield Stream(part, partial(corpus.texts.__getitem__, number))
 
     def streams(self) -> Iterator[Stream]:
         """The stream of each shard that has a sentence in scope, on this machine."""
@@ -171,7 +172,8 @@ class Selection:
     def map(self, function: Callable[..., Result], *arguments: Any) -> Iterator[Result]:
         """Yield `function(stream, *arguments)` for each shard in order. Return counts from it, not tokens."""
         if self.compute.scheduler is None:
-            return map_threads(lambda stream: function(stream, *arguments), self.streams(), self.compute.workers)
+            workers = self.compute.workers if len(self.parts) > 1 else 1  # counting the cores needs an import
+            return map_threads(lambda stream: function(stream, *arguments), self.streams(), workers)
         return map_shards(partial(_on_stream, function, arguments), self.parts, self.compute)
 
     def types_of(self, words: np.ndarray) -> np.ndarray:

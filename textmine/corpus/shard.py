@@ -83,7 +83,8 @@ class ShardText:
     def __init__(self, shard: Shard) -> None:
         documents = shard.table("documents", ["name", "text"])
         self.names = documents["name"].combine_chunks()
-        self.data, document_starts = bytes_of(documents["text"].combine_chunks())
+        text = documents["text"]
+        self.data, document_starts = bytes_of(text.chunk(0) if text.num_chunks == 1 else text.combine_chunks())
         self.sentence_bounds = shard.sentence_bounds()
         self.sentence_documents = shard.column("sentences", "document")
         self._origins = document_starts[self.sentence_documents]

@@ -34,9 +34,11 @@ def folded_types(vocabulary: Vocabulary, folding: Folding, form: str) -> pa.Arra
     That keeps a word apart from the next when the keys of a phrase are joined. Without it, T cell is T-cell.
     """
     exact = pc.binary_join_element_wise(vocabulary.lower if form == "lower" else vocabulary.form, "", " ")
-    return (
-        pc.if_else(pa.array(vocabulary.concept), exact, folding.column(vocabulary.form)) if form == "lemma" else exact
-    )
+    if form != "lemma":
+        return exact
+    is_unit = matches(vocabulary.form, r"^\p{Ll}\p{Lu}\pL?$")  # mW is not MW
+    is_unit[is_unit] = mask_of(pc.is_in(pc.utf8_upper(vocabulary.form.filter(is_unit)), vocabulary.form))
+    return pc.if_else(pa.array(vocabulary.concept | is_unit), exact, folding.column(vocabulary.form))
 
 
 class Variants:

@@ -1,5 +1,6 @@
 """One shard as an analysis sees it: a number for each token, and the borders of its units."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,14 +44,14 @@ class Stream:
     Later queries get the same stream, so never write to its arrays.
     """
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, read_text: Callable[[], ShardText] | None = None) -> None:
         self.part = part
         self.shard = part.shard
-        self._searches = 0
+        self._read_text, self._searches = read_text, 0
 
     @cached_property
     def text(self) -> ShardText:
-        return ShardText(self.shard)
+        return self._read_text() if self._read_text else ShardText(self.shard)
 
     @cached_property
     def fingerprints(self) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +22,12 @@ class Vocabulary:
     pos: np.ndarray  # positions in TAGS
     stop: np.ndarray
     concept: np.ndarray  # a joined phrase, or a concept of a lexicon
-    shard_types: list[np.ndarray]  # for each shard, the rows that its own types have here
+    rows: np.ndarray  # the row of each shard's own types, shard after shard
+    sizes: np.ndarray  # how many types each shard has
+
+    @cached_property
+    def shard_types(self) -> list[np.ndarray]:
+        return np.split(self.rows, offsets_of(self.sizes)[1:-1])
 
     def __len__(self) -> int:
         return len(self.pos)
@@ -45,8 +51,8 @@ class Vocabulary:
         return {word: np.array(sorted(rows), np.int32) for word, rows in found.items()}
 
 
-def merge_types(tables: Sequence[pa.Table]) -> Vocabulary:
-    """Unite the type tables of some shards."""
+def merge_types(tables: Sequence[pa.Table]) -> dict[str, Any]:
+    """Unite the type tables of some shards into the fields of a vocabulary."""
     types = decided(pa.concat_tables(tables, promote_options="default"))
     form_ids, forms = encode_sorted(types["form"])
     lemma_ids, lemmas = encode_sorted(types["lemma"])
@@ -56,11 +62,12 @@ def merge_types(tables: Sequence[pa.Table]) -> Vocabulary:
     distinct, rows = np.unique(keys, return_inverse=True)
     sample = np.empty(len(distinct), np.int64)
     sample[rows] = np.arange(len(rows))
-    return Vocabulary(
-        forms.take(form_ids[sample]),
-        lemmas.take(lemma_ids[sample]),
-        pos[sample],
-        mask_of(types["stop"])[sample],
-        concept[sample],
-        np.split(rows.astype(np.int32), offsets_of(np.array([len(table) for table in tables]))[1:-1]),
-    )
+    return {
+        "form": forms.take(form_ids[sample]),
+        "lemma": lemmas.take(lemma_ids[sample]),
+        "pos": pos[sample],
+        "stop": mask_of(types["stop"])[sample],
+        "concept": concept[sample],
+        "rows": rows.astype(np.int32),
+        "sizes": np.array([len(table) for table in tables]),
+    }

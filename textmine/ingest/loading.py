@@ -69,8 +69,8 @@ def index_corpus(source: Any, output: Path, options: IndexOptions) -> Corpus:
         writer.commit([writer.store(shard) for shard in corpus.shards], corpus.annotation)
     saved = Corpus.open(output, ComputeOptions.taken_from(options))
     saved.attrs = corpus.attrs
-    if not saved.annotation.verbatim:
-        sentence_classes(saved, saved.compute)  # into the cache, so that the first query is as quick as the second
+    if not saved.annotation.verbatim:  # these go into the cache, so that the first query is as quick as the second
+        _ = sentence_classes(saved, saved.compute), saved.folded_types
     return saved
 
 

@@ -6,13 +6,27 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from textmine.options.base import WordList
-from textmine.options.corpus import SelectionOptions
+from textmine.options.corpus import SelectionOptions, WordOptions
 
 Measure = Literal["count", "cosine", "dice", "jaccard", "equivalence", "inclusion", "pmi", "ppmi"]
 
 
-class MatrixOptions(SelectionOptions):
-    """What the cells of a matrix count, and which words it has."""
+class ColumnOptions(WordOptions):
+    """Which words a matrix has."""
+
+    min_frequency: int | None = Field(None, ge=1, description="Leave out words that occur less often.")
+    max_words: int | None = Field(None, ge=1, description="Keep only this many words, the commonest.")
+
+
+class DocumentTermOptions(ColumnOptions):
+    boilerplate: Literal["once", "keep"] = Field(
+        "keep", description="Keep every copy of a passage, so that each row is whole, or count only the first."
+    )
+    words: WordList | None = Field(None, description="The columns to have, such as the words of an earlier matrix.")
+
+
+class MatrixOptions(ColumnOptions, SelectionOptions):
+    """What the cells of a matrix count."""
 
     window: int = Field(
         5, ge=0, le=10_000, description="How far apart two words may be. 0: count the units that hold both words."
@@ -23,8 +37,6 @@ class MatrixOptions(SelectionOptions):
     )
     cap: int | None = Field(None, ge=1, description="Cut cells down to this value, so that function words weigh less.")
     min_count: int | None = Field(None, ge=1, description="Drop pairs that occur less often.")
-    min_frequency: int | None = Field(None, ge=1, description="Leave out words that occur less often.")
-    max_words: int | None = Field(None, ge=1, description="Keep only this many words, the commonest.")
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
