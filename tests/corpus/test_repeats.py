@@ -52,6 +52,11 @@ def test_short_answers_and_different_sentences_all_count():
     assert len(counted(texts)) == 42
 
 
+def test_equal_short_answers_are_no_part_of_their_footer():
+    footer = "This review was collected as part of a promotion and the reviewer got the item free."
+    assert len(counted([f"{answer} {footer}" for answer in 5 * ["Great product.", "It broke."]])) == 11
+
+
 def test_within_one_document_only_many_copies_are_boilerplate():
     line = "We shall go on to the end and we shall never give up the fight. "
     assert [len(counted([line * times])) for times in (3, 10)] == [3, 1]

@@ -25,7 +25,8 @@ _SHINGLE, _HASHES, _AGREEING = 4, 6, 2
 _LEAST_FRAME = 3  # ordinary words of a short sentence, for it to be recognised with other names
 _WORDS_AT_ONCE = 2_000_000
 _NO_WORD = r"^[^\pL\pN]*$|^@|^https?:|^www\.|^RT$"
-_NAME_OR_NUMBER = r"^\p{Lu}|\d|@"
+_NAME, _NUMBER = 1, 2  # the last two bits of a word's code
+_MOSTLY = 0.8
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -43,11 +44,14 @@ def find_copies(corpus: Corpus, is_chosen: np.ndarray, compute: ComputeOptions) 
     firsts = _firsts(classes)
     is_frequent = (np.bincount(firsts)[firsts] >= _WITHIN_A_DOCUMENT) & (words >= PASSAGE_WORDS)
     is_repeated = (firsts < np.arange(len(firsts))) & ((documents[firsts] < documents) | is_frequent)
-    # A sentence goes on a passage if it followed the same sentence in an earlier document.
+    # Two sentences are of one passage if they stood together in an earlier document, and the longer mostly does.
+    # So "Great product." is no part of the footer that follows it.
     follows = np.flatnonzero(documents[1:] == documents[:-1]) + 1
-    earlier = follows[_firsts(frames[follows - 1].astype(np.int64) << 32 | frames[follows])]
+    pairs = _firsts(frames[follows - 1].astype(np.int64) << 32 | frames[follows])
+    longer = frames[follows - (words[follows - 1] > words[follows])]
+    is_usual = np.bincount(pairs)[pairs] >= _MOSTLY * np.bincount(frames)[longer]
     opens = np.ones(len(numbers), bool)
-    opens[follows] = documents[earlier] == documents[follows]
+    opens[follows] = (documents[follows[pairs]] == documents[follows]) | ~is_usual
     passages = np.cumsum(opens) - 1
     is_later = np.bincount(passages, words * is_repeated)[passages] >= PASSAGE_WORDS
     is_copy = np.zeros(corpus.n_sentences, bool)
@@ -66,8 +70,9 @@ def sentence_classes(corpus: Corpus, compute: ComputeOptions) -> list[np.ndarray
 
 def _classify(corpus: Corpus, compute: ComputeOptions) -> np.ndarray:
     vocabulary = corpus.vocabulary
-    # A word's code is its number whatever its case, doubled, plus one if it looks like a name. 0 is no word.
-    codes = 2 * (vocabulary.alphabetical[:-1] + 1) + matches(vocabulary.form, _NAME_OR_NUMBER)
+    # A word's code is its number whatever its case, and then its kind. 0 is no word.
+    kinds = np.select([matches(vocabulary.form, r"\d"), matches(vocabulary.form, r"^\p{Lu}|@")], [_NUMBER, _NAME])
+    codes = (vocabulary.alphabetical[:-1] + 1) << 2 | kinds
     codes = np.where(matches(vocabulary.form, _NO_WORD), 0, codes).astype(np.int32)
     tasks = [(shard, codes[types]) for shard, types in zip(corpus.shards, vocabulary.shard_types, strict=True)]
     words, exact, frames, sketches = map(np.concatenate, zip(*map_shards(_sketch, tasks, compute), strict=True))
@@ -110,10 +115,10 @@ def _only(tokens: np.ndarray, bounds: np.ndarray, is_kept: np.ndarray) -> tuple[
 
 
 def _sketch(task: tuple[Shard, np.ndarray]) -> tuple[np.ndarray, ...]:
-    """By sentence: its size, a hash of its words, one of those that are not names, and their MinHashes; 0 for none."""
+    """By sentence: its size, a hash of its words, one without names, and MinHashes of its ordinary words, or 0."""
     words, bounds = _coded(*task)
-    plain, plain_bounds = _only(words, bounds, words & 1 == 0)
-    frames = np.where(np.diff(plain_bounds) >= _LEAST_FRAME, _hashes(plain, plain_bounds), 0)
+    plain, plain_bounds = _only(words, bounds, words & 3 == 0)
+    frames = np.where(np.diff(plain_bounds) >= _LEAST_FRAME, _hashes(*_only(words, bounds, words & 3 != _NAME)), 0)
     starts, counts = plain_bounds[:-1], (np.diff(plain_bounds) - _SHINGLE + 1).clip(0)
     shingles = np.zeros(max(0, len(plain) - _SHINGLE + 1), np.uint32)
     for offset in range(_SHINGLE):
@@ -124,7 +129,7 @@ def _sketch(task: tuple[Shard, np.ndarray]) -> tuple[np.ndarray, ...]:
     for column in sketches.T:
         shingles = _mixed(shingles)
         column[counts > 0] = np.minimum.reduceat(shingles, edges)[::2]
-    return np.diff(bounds), _hashes(words >> 1, bounds), frames, sketches
+    return np.diff(bounds), _hashes(words >> 2, bounds), frames, sketches
 
 
 def _mixed(values: np.ndarray) -> np.ndarray:
@@ -165,12 +170,12 @@ def _are_near(text: np.ndarray, bounds: np.ndarray, earlier: np.ndarray, later: 
     def bigrams(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         sizes = bounds[sentences + 1] - bounds[sentences]
         words, pairs = text[expand_ranges(bounds[sentences], sizes)], np.repeat(np.arange(len(sizes)), sizes)
-        numbers = (words >> 1).astype(np.int64)
+        numbers = (words >> 2).astype(np.int64)
         following = np.where(pairs == np.roll(pairs, -1), np.roll(numbers, -1), 0)
         return words, pairs, (numbers << 32 | following).view(np.uint64) * _ODD + pairs.view(np.uint64)
 
     words, pairs, keys = bigrams(later)
     is_known = pd.Index(keys).isin(bigrams(earlier)[2])
     is_new = ~is_known & ~(np.roll(is_known, 1) & (pairs == np.roll(pairs, 1)))
-    sizes, new, plain = (np.bincount(pairs, some, len(later)) for some in (None, is_new, is_new & (words & 1 == 0)))
+    sizes, new, plain = (np.bincount(pairs, some, len(later)) for some in (None, is_new, is_new & (words & 3 == 0)))
     return (new <= _CHANGED_SHARE * sizes) & (plain * _WORDS_A_CHANGE <= sizes - _WORDS_WITHOUT)
