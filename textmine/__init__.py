@@ -18,6 +18,7 @@ _HOMES = {
     "compare_groups": "comparison.groups",
     "concordance": "search.concordance",
     "count_cooccurrences": "cooccurrence.matrix",
+    "document_term_matrix": "cooccurrence.document_terms",
     "embed_words": "cooccurrence.vectors",
     "enrich_terminology": "terminology.enrichment",
     "export_synonyms": "terminology.export",
