@@ -211,7 +211,8 @@ def _are_known(words: pa.Array) -> np.ndarray:
         pc.replace_substring_regex(words, ending, stem)
         for ending, stem in (("['’]?s$|ed$|ing$", ""), ("ed$|ing$", "e"))
     )
-    return np.array(pc.is_in(pa.concat_arrays([words, *stems]), _known_words()), bool).reshape(3, -1).any(axis=0)
+    found = np.array(pc.is_in(pa.concat_arrays([words, *stems]), _known_words()), bool)
+    return np.asarray(found.reshape(3, -1).any(axis=0))
 
 
 @cache
