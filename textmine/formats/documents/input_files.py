@@ -64,7 +64,7 @@ def omission_by_name(name: str, label: str, options: FileOptions, *, in_archive:
         return Omission("file", "Office lock file", label, is_routine=True)
     if format is None:
         suffix = PurePosixPath(last.lower().removesuffix(".gz")).suffix or "(none)"
-        advice = f"To read such files, name them with {option('format')}, or save them in a format that is read."
+        advice = f"To read such files, set {option('format')}, or convert them to a known format."
         return Omission("file", f"unknown extension {suffix}", label, advice=advice)
     if in_archive and format == "zip":
         return Omission("file", "archive inside an archive", label, advice="Unpack the outer one.")
