@@ -92,6 +92,16 @@ def test_ctrl_c(index):
     assert tm.load_corpus(index).n_tokens == 3
 
 
+@pytest.mark.parametrize("library", ["click", "pandas"])
+def test_ctrl_c_during_an_import_that_makes_it_an_error_of_its_own(tmp_path, library):
+    source = "import signal\ntry:\n    signal.raise_signal(15)\nexcept BaseException:\n    raise ImportError"
+    (tmp_path / f"{library}.py").write_text(source)
+    places = os.pathsep.join([str(tmp_path), *sys.path])
+    with started("terms", SAMPLE, env=os.environ | {"PYTHONPATH": places}) as process:
+        assert process.communicate(timeout=60)[1] == "textmine: Interrupted. Files from earlier runs are unchanged.\n"
+    assert process.returncode == 130
+
+
 def test_ctrl_c_as_a_kernel_passes_it_on(cli, monkeypatch):
     def interrupted_kernel(*_):
         raise SystemError("returned a result with an exception set") from KeyboardInterrupt()

@@ -1,5 +1,5 @@
 """The command line."""
 
-from textmine.cli.entry import main
+from textmine.cli.process import main
 
 __all__ = ["main"]

@@ -1,22 +1,14 @@
 """Starts a command, and turns each way in which it can end into a message and an exit status."""
 
-import gc
-import os
-import signal
 import sys
-import threading
 from collections.abc import Sequence
-from pathlib import Path
-from typing import NoReturn
 
 import click
 
 import textmine
 from textmine.cli.commands import PURPOSES, build_command, spelling_for
+from textmine.cli.process import INTERRUPTED
 from textmine.errors import ResourceError, TextmineError, spell
-from textmine.runtime.executors import collect_garbage_seldom
-
-_SECONDS_TO_EXIT = 1
 
 
 class _Commands(click.Group):
@@ -64,7 +56,7 @@ def run(arguments: Sequence[str]) -> int:
     except (KeyboardInterrupt, SystemError) as error:
         if not _is_interruption(error):
             raise
-        return _fail("Interrupted. Files from earlier runs are unchanged.", 130)
+        return _fail(INTERRUPTED, 130)
     return 0
 
 
@@ -83,26 +75,3 @@ def _explain_unknown(error: click.NoSuchOption) -> str:
 def _fail(message: str, status: int) -> int:
     click.echo(f"textmine: {message}", err=True)
     return status
-
-
-def _prepare_streams() -> None:
-    """Neither a stream that the caller closed nor a word that its encoding lacks is a reason to fail."""
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name) or Path(os.devnull).open("w")  # noqa: SIM115
-        stream.reconfigure(errors="backslashreplace")
-        setattr(sys, name, stream)
-
-
-def main() -> NoReturn:
-    _prepare_streams()
-    collect_garbage_seldom()
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package's metadata
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    status = run(sys.argv[1:])
-    sys.stderr.flush()
-    if status:  # a kernel may still be running on another thread, and the exit would wait for it
-        deadline = threading.Timer(_SECONDS_TO_EXIT, os._exit, [status])
-        deadline.daemon = True
-        deadline.start()
-    gc.freeze()  # spares the exit a last collection of every library's objects
-    sys.exit(status)

@@ -1,9 +1,14 @@
 """Ordered maps over threads, processes or a Dask cluster. The mapped code is the same on each."""
 
 import gc
+import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -74,8 +79,13 @@ def map_processes(function: Callable[[Task], Result], tasks: Iterable[Task], wor
         yield from map(function, chain(first, tasks))
         return
     pool = loky.ProcessPoolExecutor(cores, env=_ONE_THREAD, initializer=_serve_parent)
+
+    def submit(task: Task) -> Any:
+        with _holding_back_ctrl_c():  # a submission may start processes, which inherit that
+            return pool.submit(function, task)
+
     try:
-        yield from in_order(lambda task: pool.submit(function, task), chain(first, tasks), cores + 1)
+        yield from in_order(submit, chain(first, tasks), cores + 1)
     except BrokenExecutor as error:
         raise ResourceError(
             "A worker process was killed, most often for lack of memory. Run again, with fewer workers if it recurs."
@@ -84,12 +94,20 @@ def map_processes(function: Callable[[Task], Result], tasks: Iterable[Task], wor
         pool.shutdown(kill_workers=True)
 
 
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """Or a worker that is still starting would end with a traceback. Windows has no such mask."""
+    mask = getattr(signal, "pthread_sigmask", None)
+    before = mask and mask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        if mask:
+            mask(signal.SIG_SETMASK, before)
+
+
 def _serve_parent() -> None:
     """Leave Ctrl-C to the parent process, and do not outlive it."""
-    import os
-    import signal
-    import threading
-    import time
 
     def watch(parent: int) -> None:
         while os.getppid() == parent:
