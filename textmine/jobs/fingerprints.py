@@ -20,7 +20,18 @@ from textmine.jobs.settings import NAME_OR_FOLDER
 from textmine.options.base import ComputeOptions, Options, public_name
 from textmine.options.reading import FileOptions
 
-_LIBRARIES = ("numba", "numpy", "onnxruntime", "pandas", "pyarrow", "scipy", "spacy", "wordfreq")
+_LIBRARIES = (
+    "numba",
+    "numpy",
+    "onnxruntime",
+    "pandas",
+    "py3langid",
+    "pyarrow",
+    "scipy",
+    "simplemma",
+    "spacy",
+    "wordfreq",
+)
 
 
 def fingerprint(*parts: Any) -> str:

@@ -54,5 +54,5 @@ def _try_encoder(choice: str) -> None:
     if choice not in ("auto", "none"):
         from textmine.encoder.model import encoder_in_use, load_encoder
 
-        if encoder_in_use(choice, "en") == "none":
-            load_encoder(choice, "en")  # raises, with the cause
+        if encoder_in_use(choice, None) == "none":
+            load_encoder(choice, None)  # raises, with the cause
