@@ -1,101 +1,71 @@
-"""Labelled pairs for the synonym ranker: the features of a run, with labels from WordNet and from planting."""
+"""Labelled pairs for the synonym ranker: the features of a run, with labels from concepts, WordNet and planting."""
 
 import json
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from ranker_corpora import plant
-from wordnet_labels import WORD_CLASSES, Labeller, word_counts
+from threadpoolctl import threadpool_limits
+from wordnet_labels import word_counts
 
 import textmine as tm
 from textmine.encoder.model import Encoder
 from textmine.languages.english_words import inflections
 from textmine.options.corpus import TAGS
 from textmine.options.synonyms import SynonymOptions
-from textmine.synonyms.choosing import choose_candidates
+from textmine.synonyms.candidates import choose_candidates
 from textmine.synonyms.repeats import distinct_sentences
-from textmine.synonyms.table import PairTable
-
-# "unknown": WordNet lacks a word. "unused": the ranker's verdict on such a pair is overruled or not asked for.
-LABELS = (
-    "twin",
-    "synonym",
-    "remote",
-    "near",
-    "related",
-    "sibling",
-    "opposite",
-    "broader",
-    "narrower",
-    "unknown",
-    "unused",
-)
-LABEL = {name: number for number, name in enumerate(LABELS)}
+from textmine.synonyms.table import Description, PairTable, tabulate_pairs
 
 
 @dataclass(frozen=True)
-class Examples:
-    """The pairs of one run. `words` has each candidate's text, or the word that it stands for, and its tag."""
+class Run:
+    """The pairs of one corpus. `meanings` has each candidate's text, or what a planted name stands for."""
 
     name: str
-    words: np.ndarray
-    counts: np.ndarray
-    x: np.ndarray
-    y: np.ndarray
-    labels: np.ndarray
-    features: dict[str, np.ndarray]  # named group.feature
-
-    def save(self, path: Path) -> None:
-        np.savez(path, words=self.words, counts=self.counts, x=self.x, y=self.y, labels=self.labels, **self.features)
-
-    @classmethod
-    def load(cls, path: Path) -> "Examples":
-        arrays = dict(np.load(path))
-        return cls(path.stem, *(arrays.pop(name) for name in ("words", "counts", "x", "y", "labels")), arrays)
+    texts: list[str]
+    meanings: list[str]
+    tags: list[str]
+    table: PairTable
 
 
-def indexes_of(corpora: Iterable[tuple[str, list[str]]], cache: Path) -> Iterator[Path]:
-    """Each corpus as an index, then again with planted synonyms. Beside that one is a file of their meanings."""
-    for seed, (name, texts) in enumerate(corpora):
-        plain, planted = cache / f"{name}.index", cache / f"{name}-planted.index"
-        if not planted.with_suffix(".json").exists():
-            corpus = tm.load_corpus(list(map(tm.Document, texts)), language="en")
-            corpus.save(plain)
-            texts, meanings = plant(texts, word_counts(corpus), seed)
-            tm.load_corpus(list(map(tm.Document, texts)), language="en").save(planted)
-            planted.with_suffix(".json").write_text(json.dumps(meanings), "utf-8")
-        yield from (plain, planted)
+def planted_index(name: str, read: Callable[[], list[str]], cache: Path) -> Path:
+    """A corpus with planted synonyms, as an index. Beside it is a file of their meanings."""
+    index, texts_file = cache / f"{name}.index", cache / f"{name}.texts"
+    if not texts_file.exists():
+        texts = read()
+        counts = word_counts(tm.load_corpus([*map(tm.Document, texts)], language="en"))
+        rates = (0.05, 0.25) if name.startswith("notes") else (0.2, 0.03)
+        texts, meanings = plant(texts, counts, sum(name.encode()), *rates)
+        index.with_suffix(".json").write_text(json.dumps(meanings), "utf-8")
+        texts_file.write_text(json.dumps(texts), "utf-8")
+    if not index.exists():
+        tm.load_corpus([*map(tm.Document, json.loads(texts_file.read_bytes()))], language="en").save(index)
+    return index
 
 
-def examples_of(index: Path, encoder: Encoder | None, labeller: Labeller, english: bool = True) -> Examples:
-    options = SynonymOptions()
-    selection = distinct_sentences(tm.load_corpus(index), options)
-    table = PairTable(selection, choose_candidates(selection, options).candidates, encoder, use_english=english)
-    planted = json.loads(path.read_text("utf-8")) if (path := index.with_suffix(".json")).exists() else {}
-    meaning_of = {form: word for name, word in planted.items() for form in inflections(name, "VERB")}
-    texts, tags = table.candidates.text, np.array(TAGS)[table.candidates.pos].tolist()
-    meanings = [meaning_of.get(text) or " ".join(meaning_of.get(word, word) for word in text.split()) for text in texts]
-    known = [
-        tag in WORD_CLASSES and bool(labeller.senses(word, tag).every) for word, tag in zip(meanings, tags, strict=True)
-    ]
-    parts = [set(text.split()) for text in texts]
+def plain_index(name: str, source: Path, cache: Path) -> Path:
+    if not (index := cache / f"{name}.index").exists():
+        tm.load_corpus(source, language="en").save(index)
+    return index
 
-    def label(x: int, y: int) -> str:
-        if parts[x] & parts[y] or (meanings[x] == meanings[y] and texts[x][:3] == texts[y][:3]):
-            return "unused"
-        if meanings[x] == meanings[y]:
-            return "twin"
-        return labeller.relation(meanings[x], meanings[y], tags[x]) if known[x] and known[y] else "unknown"
 
-    x, y = table.pairs.x, table.pairs.y
-    return Examples(
-        index.stem,
-        np.array([f"{word}/{tag}" for word, tag in zip(meanings, tags, strict=True)]),
-        table.contexts.counts,
-        x,
-        y,
-        np.array([LABEL[label(*pair)] for pair in zip(x.tolist(), y.tolist(), strict=True)], np.int8),
-        {f"{group}.{name}": values for group, features in table.groups.items() for name, values in features.items()},
-    )
+def run_of(index: Path, encoder: Encoder | None) -> Run:
+    """The run is kept beside the index."""
+    kept = index.with_suffix(".encoder.pickle" if encoder else ".plain.pickle")
+    if not kept.exists():
+        options = SynonymOptions()
+        with threadpool_limits(1):
+            selection = distinct_sentences(tm.load_corpus(index), options)
+            candidates = choose_candidates(selection, options)
+            table = tabulate_pairs(selection, Description.of(selection, candidates, encoder))
+        planted = json.loads(path.read_bytes()) if (path := index.with_suffix(".json")).exists() else {}
+        meaning_of = {form: word for name, word in planted.items() for form in inflections(name, "VERB")} | planted
+        meanings = [" ".join(meaning_of.get(word, word) for word in text.split()) for text in candidates.text]
+        table = replace(table, features={name: values.astype(np.float16) for name, values in table.features.items()})
+        tags = np.array(TAGS)[candidates.pos].tolist()
+        kept.write_bytes(pickle.dumps(Run(index.stem, candidates.text, meanings, tags, table)))
+    return pickle.loads(kept.read_bytes())

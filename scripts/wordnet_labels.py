@@ -47,6 +47,8 @@ class Senses:
     ancestors: frozenset[Synset]
     opposed: frozenset[Synset]
     antonyms: frozenset[str]
+    pertains_to: frozenset[str]
+    derives: frozenset[str]
 
 
 class Labeller:
@@ -72,6 +74,8 @@ class Labeller:
             frozenset(ancestors),
             frozenset(opposed),
             frozenset(other.name().lower() for lemma in lemmas for other in lemma.antonyms()),
+            frozenset(other.name().lower() for lemma in lemmas[:1] for other in lemma.pertainyms()),
+            frozenset(other.name().lower() for lemma in lemmas[:2] for other in lemma.derivationally_related_forms()),
         )
 
     def relation(self, first: str, second: str, pos: str) -> str:
@@ -92,6 +96,19 @@ class Labeller:
         if one.ancestors & other.common:
             return "broader"
         return "sibling" if one.parents & other.parents else "related"
+
+    def relation_across(self, first: str, pos: str, second: str, other_pos: str) -> str:
+        """The same for any two parts of speech. An adjective is "derived" from the noun that it pertains to."""
+        one, other = self.senses(first, pos), self.senses(second, other_pos)
+        if pos == other_pos:
+            return self.relation(first, second, pos)
+        if (second in one.pertains_to or first in other.pertains_to) and {pos, other_pos} == {"NOUN", "ADJ"}:
+            return "derived"
+        return (
+            "family"
+            if second in one.derives | one.pertains_to or first in other.derives | other.pertains_to
+            else "related"
+        )
 
     def antonym_pairs(self) -> list[tuple[str, str]]:
         """The pairs of single words that WordNet lists as direct antonyms."""

@@ -35,3 +35,11 @@ def test_the_best_choice_is_first_and_an_absent_one_last(tokens, caplog):
 def test_a_choice_may_be_a_phrase(tokens):
     found = choose(tokens("levy import duty", "import ban", "import duty"), "levy", ["import duty"])
     assert found["score"].tolist() == [0.5]
+
+
+def test_the_unit_that_is_asked_for_counts():
+    paragraphs = ["The car is an auto.", "The auto is red.", "A car passed the farm.", *["The farm is old."] * 3]
+    corpus = tm.load_corpus([tm.Document("\n\n".join(paragraphs))], language="en")
+    asked = {"method": "pmi-ir", "for_": "car", "among": "auto,farm"}
+    assert tm.find_synonyms(corpus, **asked)["score"].tolist() == [1, 1]
+    assert tm.find_synonyms(corpus, unit="paragraph", **asked)["score"].tolist() == [1 / 2, 1 / 4]

@@ -10,6 +10,7 @@ class Aliases:
     keywords: str  # every match holds one of these words
     sure: str
     doubtful: str = r"$^"  # also used for alternatives and explanations
+    pointers: str = ""  # after these words, a noun only points back at a name: "this structure, also called ..."
 
 
 _ASIDE = r"(?:[(,—–] |--? )"
@@ -37,6 +38,7 @@ ENGLISH = Aliases(
         ]
     ),
     doubtful=rf"{_ASIDE}{_WHICH_IS}{_CALLED}|(?:is|are) {_CALLED}|[(,] (?:or|i\.e\.?)(?: ,)?",
+    pointers="this these that those such",
 )
 GERMAN = Aliases("auch", r"[(,] auch (?:bekannt als|genannt|:)")
 DUTCH = Aliases("ook oftewel", r"[(,] (?:ook (?:wel|bekend als)|oftewel)")

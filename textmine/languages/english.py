@@ -84,7 +84,9 @@ _CONVERSES = (
     "surplus deficit, profit loss, asset liability, income/revenue expense/expenditure, supply demand, "
     "producer consumer, production consumption, input output, upload download, sender receiver/recipient, "
     "landlord tenant, plaintiff defendant, doctor patient, host guest, cause effect, problem solution, live die, "
-    "enter leave/exit, arrival departure, manual automatic, manually automatically, hardware software"
+    "enter leave/exit, arrival departure, manual automatic, manually automatically, hardware software, "
+    "last/previous/prior next/following, left right, upper lower, top bottom, front rear/back, inner outer, "
+    "inlet outlet, inboard outboard, minimum/min maximum/max, client server, source destination/target, true false"
 )
 _GENERIC_MODIFIERS = """
     additional appropriate bad basic best better big certain clear common correct current different due early
@@ -179,5 +181,8 @@ ENGLISH = Language(
     series=_SERIES,
     converses=tuple(_CONVERSES.split(", ")),
     ordinal_endings=words("st nd rd th"),
-    deriving_endings=words("ation ion ment ing ance ence ness ity ly er al"),
+    deriving_endings=words("""
+        a ae al an ance ant ar ary ate ation e ed ence ency ent er es ex ia ial ian ic ical ify ile ine ing ion is ism
+        ist ity ive ize ise ization ly ment ness oid on or ory osis otic ous s sis tic um ure us y able ible ility i
+    """),
 )

@@ -17,7 +17,9 @@ _ROOTS = """
     xanth:yellow chrom:color itis$:inflammation oma$:tumor carcin:cancer onco:cancer neoplas:tumor malignan:cancer
     pathy$:disease ^patho:disease algia$:pain dynia$:pain penia$:deficiency megaly$:enlargement plegia$:paralysis
     paresis$:weakness rrhag:bleeding rrhea$:flow ectomy$:removal otomy$:cutting plasty$:repair scopy$:examination
-    graphy$:imaging therap:treatment toxic:damage genesis$:formation genic$:formation poie:formation plasia$:growth
+    graphy$:imaging therap:treatment toxic:damage
+    genesis$:formation+development genic$:formation+development poie:production
+    plasia$:growth
     trophy$:growth lysis$:breakdown lytic$:breakdown necro:death ^mortal:death ^lethal:death apopto:cell+death
     natal$:birth partum$:birth gestat:pregnancy gravid:pregnancy ^fetal:fetus pediatr:child geriatr:old senesc:aging
     matern:mother patern:father pyre:fever febril:fever emesis$:vomiting emetic$:vomiting pnea$:breathing

@@ -1,4 +1,4 @@
-"""The option that chooses a pretrained encoder."""
+"""The option that chooses a pretrained encoder, and the one that replaces the synonym model."""
 
 from pathlib import Path
 from typing import Any
@@ -19,3 +19,9 @@ class EncoderOptions(Options):
     @classmethod
     def _accept_path(cls, encoder: Any) -> Any:
         return str(encoder.absolute()) if isinstance(encoder, Path) else encoder
+
+
+class RankerOptions(EncoderOptions):
+    ranker: Path | None = Field(
+        None, description="A synonym model from scripts/fit_ranker.py, in place of the shipped one."
+    )

@@ -1,47 +1,50 @@
-"""English constructions that show how two words relate: lists, contrasts, "such as", and other names."""
+"""Constructions that show how two words relate: lists, contrasts, "such as", and brackets."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
-from textmine.corpus.vocabulary import Vocabulary
-from textmine.languages.english import ENGLISH
 from textmine.synonyms.candidates import Mentions
 
-CUES = ENGLISH.cues
+KINDS = ("and", "or", "list", "contrast", "alias", "kinds")
 _LIST_ITEMS = 4
 _PHRASE_REACH = 4
-_ARTICLES = ENGLISH.articles
-_SPELLINGS = sorted(
-    {word for patterns in CUES.values() for word in " ".join(patterns).split()} - {"X", "Y", "..."} | {*_ARTICLES}
-)
-_NUMBER = {spelling: number for number, spelling in enumerate(_SPELLINGS)}
-
-Connectors = np.ndarray  # for each type of the vocabulary, its place among the spellings that cues use, or -1
 
 
-def connectors_of(vocabulary: Vocabulary) -> Connectors:
-    return pc.index_in(vocabulary.lower, pa.array(_SPELLINGS)).fill_null(-1).to_numpy().astype(np.int8)
+class Cues:
+    """The patterns of a corpus's language, and the place of each type among the spellings that they use."""
 
+    def __init__(self, selection: Selection) -> None:
+        self.language = language = selection.corpus.annotation.traits
+        joined = {kind: [f"X {word} Y"] for kind, word in zip(("and", "or"), language.conjunctions, strict=False)}
+        self.patterns = language.cues or joined | {"list": ["X , Y ,"], "alias": ["X ( Y )"]}
+        used = {word for patterns in self.patterns.values() for pattern in patterns for word in pattern.split()}
+        spellings = sorted(used.union(language.articles, language.conjunctions, ",") - {"X", "Y", "..."})
+        self.numbers = {spelling: number for number, spelling in enumerate(spellings)}
+        self.of_type = (
+            pc.index_in(selection.vocabulary.lower, pa.array(spellings)).fill_null(-1).to_numpy().astype(np.int8)
+        )
 
-def find_cues(stream: Stream, mentions: Mentions, connectors: Connectors) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """For each kind of cue, the candidates X and Y of every match. Either may be -1."""
-    text = _Text(stream, mentions, connectors)
-    found = {}
-    for kind, patterns in CUES.items():
-        pairs = [pair for pattern in patterns for pair in text.match(pattern, whole=kind in ("alias", "kinds"))]
-        found[kind] = np.concatenate([x for x, _ in pairs]), np.concatenate([y for _, y in pairs])
-    return found
+    def find(self, stream: Stream, mentions: Mentions) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+        """For each kind of cue, the candidates X and Y of every match. Either may be -1."""
+        text, found = _Text(stream, mentions, self), {}
+        for kind in KINDS:
+            matched = (text.match(pattern, whole=kind in ("alias", "kinds")) for pattern in self.patterns.get(kind, ()))
+            x, y = np.hstack([np.zeros((2, 0), np.int32), *(pair for pairs in matched for pair in pairs)])
+            found[kind] = x, y
+        return found
 
 
 class _Text:
     """A shard's tokens, padded so that a match can run off the end."""
 
-    def __init__(self, stream: Stream, mentions: Mentions, connectors: Connectors) -> None:
+    def __init__(self, stream: Stream, mentions: Mentions, cues: Cues) -> None:
+        self._language, self._numbers = cues.language, cues.numbers
         padding = (0, (_LIST_ITEMS + 1) * (_PHRASE_REACH + 4))
-        self._connectors = np.pad(stream.by_token(connectors[stream.part.type_ids]), padding, constant_values=-1)
+        self._connectors = np.pad(stream.by_token(cues.of_type[stream.part.type_ids]), padding, constant_values=-1)
         self._pos = np.pad(stream.pos, padding, constant_values=-1)
         lengths = np.diff(stream.sentence_bounds)
         self._sentences = np.pad(
@@ -58,34 +61,35 @@ class _Text:
     def match(self, pattern: str, whole: bool) -> list[tuple[np.ndarray, np.ndarray]]:
         """With `whole`, the second side is a whole noun phrase; otherwise its first word counts too."""
         lead, between, tail = (part.split() for part in pattern.removesuffix("...").replace("Y", "X").split("X"))
-        ends = self._places[self._placed == _NUMBER[between[0]]] - 1
+        ends = self._places[self._placed == self._numbers[between[0]]] - 1
         ends = ends[self._reads(ends + 1, between) & (self._longest[ends] >= 0)]
         leads = self._first[ends] - len(lead)
         ends = ends[self._reads(leads, lead) & (self._sentence(leads) == self._sentence(ends))]
         starts = ends + 1 + len(between)
         pairs = []
         for _ in range(_LIST_ITEMS if pattern.endswith("...") else 1):
-            starts = starts + self._is(starts, *_ARTICLES)
+            starts = starts + self._is(starts, *self._language.articles)
             heads = self._heads(starts)
             kept = self._reads(heads + 1, tail) & (self._sentence(ends) == self._sentence(heads + len(tail)))
             ends, starts, heads = ends[kept], starts[kept], heads[kept]
-            pairs.append((self._longest[ends], self._longest[heads]))
+            seconds = np.where(self._first[heads] >= starts, self._longest[heads], self._word[heads])
+            pairs.append((self._longest[ends], seconds))
             if pattern.endswith("..."):  # "cereal crops such as wheat" makes wheat a crop too
-                pairs.append((np.where(self._first[ends] < ends, self._word[ends], -1), self._longest[heads]))
+                pairs.append((np.where(self._first[ends] < ends, self._word[ends], -1), seconds))
             elif not whole:
                 pairs.append((self._word[ends], np.where(starts < heads, self._word[starts], -1)))
             commas = self._is(heads + 1, ",")
-            skipped = commas + self._is(heads + 1 + commas, "and", "or").astype(int)
+            skipped = commas + self._is(heads + 1 + commas, *self._language.conjunctions).astype(int)
             ends, starts = ends[skipped > 0], (heads + 1 + skipped)[skipped > 0]
         return pairs if pattern.index("X") < pattern.index("Y") else [(second, first) for first, second in pairs]
 
     def _is(self, places: np.ndarray, *spellings: str) -> np.ndarray:
-        return np.isin(self._connectors[places], [_NUMBER[spelling] for spelling in spellings])
+        return np.isin(self._connectors[places], [self._numbers[spelling] for spelling in spellings])
 
     def _reads(self, places: np.ndarray, spellings: list[str]) -> np.ndarray:
         agrees = np.ones(len(places), bool)
         for offset, spelling in enumerate(spellings):
-            agrees &= self._connectors[places + offset] == _NUMBER[spelling]
+            agrees &= self._connectors[places + offset] == self._numbers[spelling]
         return agrees
 
     def _heads(self, starts: np.ndarray) -> np.ndarray:

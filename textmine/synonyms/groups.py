@@ -3,31 +3,32 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from textmine.synonyms.relations import RELATION, Verdicts
-
 JOINING_SCORE = 0.5  # one pair between two groups must reach this
 LINKING_SCORE = 0.25  # and every pair between them this
+SPELLING_SCORE = 0.9  # variants this sure count as one member
 
 
-def synonym_groups(verdicts: Verdicts, n_candidates: int) -> np.ndarray:
+def synonym_groups(judged: pd.DataFrame, n_candidates: int) -> np.ndarray:
     """A group's number for each candidate, by complete linkage. The spellings of a word count as one member."""
-    spelled = verdicts.take(np.flatnonzero(verdicts.relation == RELATION["variant"]))
-    graph = sparse.coo_array((spelled.score, (spelled.x, spelled.y)), (n_candidates, n_candidates))
+    x, y, score = (judged[name].to_numpy() for name in ("x", "y", "score"))
+    spelled = (judged["relation"] == "variant").to_numpy() & (score >= SPELLING_SCORE)
+    graph = sparse.coo_array((score[spelled], (x[spelled], y[spelled])), (n_candidates, n_candidates))
     n_members, member_of = connected_components(graph, directed=False)
 
-    fit = np.isin(verdicts.relation, [RELATION[name] for name in ("synonym", "abbreviation", "related")])
-    close = np.flatnonzero(fit & (verdicts.score >= LINKING_SCORE))
-    close = close[np.argsort(-verdicts.score[close], kind="stable")]
-    pairs = list(zip(member_of[verdicts.x[close]].tolist(), member_of[verdicts.y[close]].tolist(), strict=True))
+    fit = judged["relation"].isin(["synonym", "abbreviation", "variant", "related"]).to_numpy()
+    close = np.flatnonzero(fit & (score >= LINKING_SCORE))
+    close = close[np.argsort(-score[close], kind="stable")]
+    pairs = list(zip(member_of[x[close]].tolist(), member_of[y[close]].tolist(), strict=True))
     linked = {*pairs, *((y, x) for x, y in pairs)}
     group_of = np.arange(n_members)
     members: dict[int, list[int]] = {}
-    for x, y in pairs[: np.count_nonzero(verdicts.score[close] >= JOINING_SCORE)]:
-        one, other = members.get(x, [x]), members.get(y, [y])
-        if group_of[x] != group_of[y] and linked.issuperset(product(one, other)):
+    for first, second in pairs[: np.count_nonzero(score[close] >= JOINING_SCORE)]:
+        one, other = members.get(first, [first]), members.get(second, [second])
+        if group_of[first] != group_of[second] and linked.issuperset(product(one, other)):
             members |= dict.fromkeys(one + other, one + other)
-            group_of[other] = group_of[x]
+            group_of[other] = group_of[first]
     return group_of[member_of]

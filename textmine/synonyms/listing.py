@@ -1,174 +1,269 @@
-"""The ranked method: candidates, their pairs with features, the model's verdicts, and the list of the best."""
+"""The last stage: from the judged pairs to a list, in order of worth and with its evidence."""
+
+import hashlib
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.special import expit, logit
 
-from textmine.corpus.arrays import expand_ranges, offsets_of, text_column
+from textmine.corpus.arrays import offsets_of, text_column, text_lists
+from textmine.corpus.cache import Arrays, cached
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
-from textmine.encoder.model import load_encoder
-from textmine.errors import BudgetError
-from textmine.options.corpus import TAGS
-from textmine.options.patterns import ThresholdOptions
-from textmine.options.synonyms import RELATIONS, SynonymOptions
-from textmine.runtime.progress import log, summarize
-from textmine.synonyms.choosing import Choice, choose_candidates
-from textmine.synonyms.entries import explain_absence, name_some
-from textmine.synonyms.evidence import gather_evidence
-from textmine.synonyms.groups import synonym_groups
-from textmine.synonyms.pairs import Pairs
-from textmine.synonyms.relations import RELATION, Verdicts, judge_pairs, names_among
+from textmine.corpus.storage import StoredShard
+from textmine.encoder.model import encoder_in_use, load_encoder
+from textmine.languages.folding import Fold, Folding
+from textmine.options.synonyms import CONTRASTS, SynonymOptions
+from textmine.review.learning import Evidence
+from textmine.review.ranking import Ranking
+from textmine.search.examples import example_texts
+from textmine.synonyms.ranks import ranks_within
 from textmine.synonyms.repeats import distinct_sentences
-from textmine.synonyms.table import DEPTH, PairTable
-from textmine.synonyms.termsets import TermsetContexts
+from textmine.synonyms.verdicts import SYNONYM_SCORE, JudgedPairs
+from textmine.synonyms.worth import FORM, domain_of, shares_elsewhere, worth_of
+
+_LEARNABLE_SCORE = 0.02  # decisions can raise a pair from this score on
+_LEAST_DEPTH = 10
+_SAME = ("synonym", "variant", "abbreviation")
+
+
+class SynonymList:
+    """The ranked method's result. An index keeps the judged pairs, so another list of it costs little."""
+
+    def __init__(self, corpus: Corpus, options: SynonymOptions) -> None:
+        self.options, self.selection = options, Selection(corpus, options, by_pos=True)
+        queries = [*dict.fromkeys([*options.for_, *options.among])]
+        is_kept = not options.among and all(isinstance(shard, StoredShard) for shard in corpus.shards)
+        self._load(corpus, [] if is_kept else queries)
+        self.asked = dict(self.judged.asked) or {typed: self._rows_of(typed) for typed in queries}
+        if is_kept and not all(map(len, self.asked.values())):  # too rare to be among the usual candidates
+            self._load(corpus, queries)
+            self.asked = dict(self.judged.asked)
+        self.names, counts = self.judged.names, self.judged.names["count"].to_numpy()
+        self.tokens = int(self._kept["tokens"])
+        domain = domain_of(
+            self.judged.pairs,
+            counts / max(1, self.tokens),
+            shares_elsewhere(self.names, self.selection, options.reference),
+        )
+        self.judged = replace(self.judged, pairs=self.judged.pairs.assign(domain=domain))
+        self._is_present = (counts[self.judged.pairs["x"]] > 0) & (counts[self.judged.pairs["y"]] > 0)
+        is_cut = options.min_score is None and not (options.for_ or options.relations)
+        self.min_score = SYNONYM_SCORE if is_cut else options.min_score or 0
+
+    def _load(self, corpus: Corpus, queries: list[str]) -> None:
+        options = self.options
+        ranker = options.ranker and options.ranker.is_file() and hashlib.sha256(options.ranker.read_bytes()).hexdigest()
+        encoder = options.encoder, encoder_in_use(options.encoder, corpus.annotation.language)
+        thresholds = options.min_count, options.min_support, options.max_length, options.max_patterns
+        key = "synonyms", encoder, ranker, thresholds, max(_LEAST_DEPTH, options.per_word), queries, options.among
+        self._kept = cached(self.selection, key, lambda: _judge_with_evidence(corpus, options, queries))
+        self.judged = JudgedPairs.from_arrays(self._kept)
+
+    def _rows_of(self, typed: str) -> np.ndarray:
+        """The candidates that a word or phrase may mean, commonest first."""
+        names = self.judged.names
+        rows = np.flatnonzero(np.isin(names["word"], self.selection.find([typed])[typed]))
+        if not len(rows):
+            spellings = Folding(self.selection.corpus.annotation.traits).text
+            for levels in (Fold.CASE | Fold.INFLECTION, Fold.CASE)[:: 1 if typed.split()[-1].islower() else -1]:
+                rows = rows if len(rows) else np.flatnonzero(names["text"] == spellings(typed, levels))
+        return rows[np.argsort(-names["count"].to_numpy()[rows], kind="stable")]
+
+    def facts(self) -> dict[str, Any]:
+        is_word = self.names["word"] >= 0
+        return {
+            "focus": self.options.focus,
+            "words": int(is_word.sum()),
+            "phrases": int((~is_word).sum()),
+            "min_count": self.judged.min_count,
+            "termset_count": int(self._kept["termset_count"]),
+            "per_word": self.options.per_word,
+            "min_score": self.min_score or None,
+            "encoder": self._kept["encoder"][0].as_py(),
+            **self.selection.facts(),
+        }
+
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        """The pairs that the options ask for, whatever their score, best first."""
+        options, pairs = self.options, self.judged.pairs
+        if options.for_:
+            return self._rows_for({typed: self.asked[typed] for typed in options.for_}, options)
+        rows = np.flatnonzero(self._is_present)
+        is_name = self.names["is_name"].to_numpy()
+        pairs = self.judged.turned(rows, ((pairs["relation"] == "broader").to_numpy() & is_name[pairs["x"]])[rows])
+        pairs = pairs[_among_best(pairs, options, both_sides=True)]
+        worth = worth_of(pairs, self.names) if options.focus == "domain" else pairs["score"].to_numpy()
+        if not {*_SAME, "related"}.intersection(options.shown_relations):
+            worth = pairs["confidence"].to_numpy()
+        return pairs.assign(worth=worth).take(np.argsort(-worth, kind="stable"))
+
+    def _rows_for(self, asked: dict[str, np.ndarray], options: SynonymOptions) -> pd.DataFrame:
+        """A word that was asked for is the term, as it was typed."""
+        typed = pd.DataFrame([(text, row) for text, rows in asked.items() for row in rows], columns=["typed", "x"])
+        pairs = self.judged.turned_to(typed["x"].to_numpy())
+        pairs = pairs[self._is_present[pairs.index]]
+        if options.among:
+            pairs = pairs[[pair in self._compared for pair in zip(pairs["x"], pairs["y"], strict=True)]]
+            pairs = pairs[pairs["relation"].isin(options.shown_relations) | (not options.relations)]
+        else:
+            pairs = pairs[_among_best(pairs, options, both_sides=False)]
+        pairs = pairs.reset_index().merge(typed.astype({"x": pairs["x"].dtype}), on="x").set_index("index")
+        return pairs.assign(worth=_merit(pairs, options)).sort_values("worth", ascending=False, kind="stable")
+
+    @cached_property
+    def _compared(self) -> set[tuple[int, int]]:
+        """Each word of `for_` with each of `among`: in readings that agree in part of speech, or else the commonest."""
+        pos, found = self.names["pos"].tolist(), []
+        for term in self.options.for_:
+            for other in self.options.among:
+                readings = [(x, y) for x in self.asked[term].tolist() for y in self.asked[other].tolist() if x != y]
+                found += ([(x, y) for x, y in readings if pos[x] == pos[y]] or readings)[:1]
+        return set(found)
+
+    @cached_property
+    def _learnable(self) -> pd.DataFrame:
+        return self._rows[self._rows["score"] >= _LEARNABLE_SCORE]
+
+    def _ranking(self, frame: pd.DataFrame) -> Ranking:
+        rows, vectors = self._learnable, self.judged.vectors
+        evidence = Evidence(
+            rows["worth"].to_numpy(),
+            np.column_stack([self.judged.features[rows.index], rows["domain"], rows["is_form"]]),
+            self.names["spelling"].to_numpy()[rows[["x", "y"]].to_numpy()],
+            None
+            if vectors is None
+            else vectors[np.unique(self.names["spelling"], return_index=True)[1]].astype(np.float32),
+            pd.factorize(rows["swap"])[0],
+        )
+        return Ranking(
+            frame, evidence, self.selection.corpus.annotation.language, (rows["score"] < self.min_score).to_numpy()
+        )
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        """The rows that decisions may move, those under the lowest score too."""
+        return self._ranking(self._table(self._learnable))
+
+    def frame(self, decisions: pd.DataFrame | None = None) -> tuple[pd.DataFrame, int]:
+        """The list, and the number of rows that it leaves out for their low score."""
+        rows, scores = self._rows, self._rows["score"].to_numpy().copy()
+        if decisions is not None and len(decisions) and len(self._learnable):
+            ranking, moved = self._ranking(self._heading(self._learnable)), scores >= _LEARNABLE_SCORE
+            worth, verdicts = rows["worth"].to_numpy().copy(), ranking.verdicts(decisions)
+            learned = ranking.worth(verdicts)
+            if self.options.min_score is None:  # what the decisions raise far enough passes the default cut
+                gain = logit(learned.clip(1e-4, 1 - 1e-4)) - logit(worth[moved].clip(1e-4, 1 - 1e-4))
+                scores[moved] = np.where(verdicts > 0, 1, expit(logit(scores[moved]) + gain.clip(0)).round(4))
+            worth[moved] = learned
+            rows, scores = rows.take(order := np.argsort(-worth, kind="stable")), scores[order]
+        return self._table(rows[scores >= self.min_score]), int(np.count_nonzero(scores < self.min_score))
+
+    def lookup(self, word: str, top: int = 20) -> pd.DataFrame:
+        """The partners of one candidate, in any relation and with any score."""
+        options = self.options.model_copy(update={"per_word": top, "relations": ("all",), "among": ()})
+        return self._table(self._rows_for({word: self._rows_of(word)}, options).head(top))
+
+    def _heading(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        x, y, text = pairs["x"].to_numpy(), pairs["y"].to_numpy(), self.names["text"].array
+        return pd.DataFrame(
+            {
+                "term": pairs["typed"].astype("str").array if "typed" in pairs else text.take(x),
+                "synonym": text.take(y),
+                "pos": self.names["pos"].array.take(np.where(self.names["word"].to_numpy()[x] >= 0, x, y)),
+                "score": pairs["score"].to_numpy(),
+                "relation": pairs["relation"].astype("str").array,
+            }
+        )
+
+    def _table(self, pairs: pd.DataFrame) -> pd.DataFrame:
+        x, y, counts, groups = (
+            table[name].to_numpy()
+            for table, name in ((pairs, "x"), (pairs, "y"), (self.names, "count"), (self.names, "group"))
+        )
+        contexts = self._kept["contexts"][pairs.index]
+        examples = example_texts(self.selection, np.append(pairs["x_example"], pairs["y_example"]))
+        return self._heading(pairs).assign(
+            sm1=pd.array(pairs["sm1"].to_numpy(), dtype="Int64"),
+            **{name: pairs[name].to_numpy() for name in ("sm2", "sm3", "confidence", "domain")},
+            reason=pairs["reason"].astype("str").array,
+            term_count=counts[x],
+            synonym_count=counts[y],
+            group=pd.arrays.ArrowExtensionArray(
+                self._groups.take(np.where(groups[x] == groups[y], groups[x], len(groups)))
+            ),
+            contexts=text_lists(self._kept["labels"].take(contexts[contexts >= 0]), (contexts >= 0).sum(axis=1)),
+            term_example=text_column(examples[: len(x)]),
+            synonym_example=text_column(examples[len(x) :]),
+        )
+
+    @cached_property
+    def _groups(self) -> pa.ListArray:
+        """The members of each group, commonest first; then an empty one."""
+        members = (
+            self.names[self.names["count"] > 0]
+            .sort_values(["group", "count"], ascending=[True, False])
+            .drop_duplicates(["group", "text"])
+        )
+        bounds = offsets_of(np.bincount(members["group"], minlength=len(self.names) + 1)).astype(np.int32)
+        return pa.ListArray.from_arrays(bounds, pa.array(members["text"].tolist(), pa.string()))
+
+
+def _merit(pairs: pd.DataFrame, options: SynonymOptions) -> np.ndarray:
+    """What earns a place on one name's list."""
+    return np.asarray(pairs["score"] * np.where(pairs["is_form"] & (options.focus == "domain"), FORM, 1))
+
+
+def _among_best(pairs: pd.DataFrame, options: SynonymOptions, both_sides: bool) -> np.ndarray:
+    """Each name's likeliest synonyms; and for someone who names relations, the surest cases of those too."""
+
+    def best(eligible: np.ndarray, merit: np.ndarray) -> np.ndarray:
+        owners = pairs[["x", "y"] if both_sides else ["x"]].to_numpy().T
+        ranks = ranks_within(owners.ravel(), np.tile(np.where(eligible, merit, -1), len(owners)))
+        return np.asarray(eligible & (ranks.reshape(owners.shape).min(axis=0) < options.per_word))
+
+    is_shown = pairs["relation"].isin(options.shown_relations).to_numpy()
+    kept = best(is_shown & ~pairs["relation"].isin(CONTRASTS).to_numpy(), _merit(pairs, options))
+    if options.relations:
+        kept |= best(is_shown & ~pairs["relation"].isin([*_SAME, "related"]).to_numpy(), pairs["confidence"].to_numpy())
+    return kept
+
+
+def _judge_with_evidence(corpus: Corpus, options: SynonymOptions, queries: list[str]) -> Arrays:
+    # Imported here, since a list from an index's cache needs no compiled code.
+    from textmine.synonyms import evidence
+    from textmine.synonyms.judging import describe_and_judge
+    from textmine.synonyms.pairs import Pairs
+
+    selection = distinct_sentences(corpus, options)
+    encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
+    also = [(term, other) for term in options.for_ for other in options.among]
+    depth = max(_LEAST_DEPTH, options.per_word)
+    known, judged = describe_and_judge(selection, options, encoder, queries, also, depth, options.ranker)
+    pairs = Pairs(judged.pairs["x"].to_numpy(), judged.pairs["y"].to_numpy(), len(judged.names))
+    labels, contexts = evidence.shared_contexts(selection, known, pairs)
+    measures, termset_count = evidence.termset_measures(
+        Selection(corpus, options, by_pos=True), options, known.candidates.words, pairs
+    )
+    judged = replace(
+        judged, pairs=judged.pairs.assign(**measures, **evidence.best_examples(known, pairs, contexts[:, 0]))
+    )
+    return judged.to_arrays() | {
+        "labels": labels,
+        "contexts": contexts,
+        "termset_count": np.array(termset_count),
+        "tokens": np.array(selection.type_counts.sum()),
+        "encoder": pa.array([encoder.name if encoder else "none"]),
+    }
+
 
 ENOUGH_TOKENS = 50_000
-_TERMSETS = 100_000
 
 
-def rank_synonyms(corpus: Corpus, options: SynonymOptions, *, advise: bool = True) -> pd.DataFrame:
-    selection = distinct_sentences(corpus, options)
-    choice = choose_candidates(selection, options)
-    encoder = load_encoder(options.encoder, corpus.annotation.language, selection.compute.workers)
-    compared = _compared(choice, options)
-    table = PairTable(selection, choice.candidates, encoder, [compared], max(DEPTH, 2 * options.per_word))
-    absent = _advise(selection, choice, table, has_encoder=encoder is not None) if advise else []
-
-    verdicts = judge_pairs(table, choice)
-    groups = synonym_groups(verdicts, len(choice.candidates))
-    terms, listed = _listed(verdicts, table, choice, options)
-    termsets = _termsets(Selection(corpus, options, by_pos=True), options)
-    frame = _table(selection, table, terms, listed, groups, termsets)
-    frame.attrs["absent"] = absent
-    return summarize(
-        frame,
-        words=int(np.count_nonzero(choice.candidates.ranked & (choice.candidates.words >= 0))),
-        phrases=int(np.count_nonzero(choice.candidates.ranked & (choice.candidates.words < 0))),
-        min_count=choice.min_count,
-        termset_count=termsets.min_count,
-        per_word=options.per_word,
-        encoder=encoder.name if encoder else "none",
-        **selection.facts(),
-    )
-
-
-def _compared(choice: Choice, options: SynonymOptions) -> tuple[np.ndarray, np.ndarray]:
-    """Each word of `for_` with each of `among`: in the readings that agree in part of speech, or else the commonest."""
-    pos, pairs = choice.candidates.pos, []
-    for term in options.for_:
-        for other in options.among:
-            readings = [(x, y) for x in choice.asked[term] for y in choice.asked[other] if x != y]
-            pairs += ([(x, y) for x, y in readings if pos[x] == pos[y]] or readings)[:1]
-    x, y = np.array(pairs, np.int64).reshape(-1, 2).T
-    return x, y
-
-
-def _advise(selection: Selection, choice: Choice, table: PairTable, has_encoder: bool) -> list[str]:
-    """Say where the evidence is too thin. Returns the entries that were asked for and do not occur."""
-    if (tokens := int(selection.type_counts.sum())) < ENOUGH_TOKENS:
-        log.warning(
-            "This corpus is too small to judge synonyms by their use: it has %s tokens, and that takes %s or more. %s",
-            f"{tokens:,}",
-            f"{ENOUGH_TOKENS:,}",
-            "The scores rest mostly on the encoder." if has_encoder else "Take the scores as guesses.",
-        )
-    counts = {typed: int(table.contexts.counts[rows].sum()) for typed, rows in choice.asked.items()}
-    absent = [typed for typed, count in counts.items() if not count]
-    if absent:
-        log.warning("%s", explain_absence(absent, selection))
-    if rare := [typed for typed, count in counts.items() if 0 < count < choice.min_count]:
-        log.warning(
-            "Too rare for a reliable list, with fewer than %d occurrences: %s.", choice.min_count, name_some(rare)
-        )
-    return absent
-
-
-def _listed(verdicts: Verdicts, table: PairTable, choice: Choice, options: SynonymOptions) -> tuple[pa.Array, Verdicts]:
-    """The pairs to show, and the term of each. A word that was asked for is the term, as it was typed."""
-    size, is_name = len(table.candidates), names_among(table)
-    verdicts = verdicts.turned((verdicts.relation == RELATION["broader"]) & is_name[verdicts.x], is_name)
-    if not options.for_:
-        verdicts = verdicts.take(np.flatnonzero(_is_shown(verdicts, options)))
-        ranks = Pairs(verdicts.x, verdicts.y, size).ranks(_merit(verdicts, options))
-        verdicts = verdicts.take(np.flatnonzero(ranks.reshape(2, -1).min(axis=0) < options.per_word))
-        return pa.array(table.candidates.text, pa.string()).take(verdicts.x), verdicts
-
-    both = verdicts + verdicts.turned(np.ones(len(verdicts.x), bool), is_name)
-    if options.among:
-        x, y = _compared(choice, options)
-        both = both.take(np.flatnonzero(np.isin(both.x.astype(np.int64) * size + both.y, x * size + y)))
-    if options.relations or not options.among:
-        both = both.take(np.flatnonzero(_is_shown(both, options)))
-    both = both.take(np.lexsort((both.y, -_merit(both, options), both.x)))
-    bounds = offsets_of(np.bincount(both.x, minlength=size))
-    typed = [(term, row) for term in dict.fromkeys(options.for_) for row in choice.asked[term].tolist()]
-    rows = np.array([row for _, row in typed], np.int64)
-    lengths = np.minimum(np.diff(bounds)[rows], len(options.among) or options.per_word)
-    terms = pa.array([term for term, _ in typed], pa.string()).take(np.repeat(np.arange(len(rows)), lengths))
-    return terms, both.take(expand_ranges(bounds[rows], lengths))
-
-
-def _is_shown(verdicts: Verdicts, options: SynonymOptions) -> np.ndarray:
-    return np.isin(verdicts.relation, [RELATION[name] for name in options.shown_relations])
-
-
-def _merit(verdicts: Verdicts, options: SynonymOptions) -> np.ndarray:
-    """What earns a place on a word's list. Someone who asks for a relation wants its surest cases."""
-    if not options.relations:
-        return verdicts.score
-    return np.where(verdicts.relation == RELATION["related"], verdicts.score, verdicts.confidence)
-
-
-def _termsets(selection: Selection, options: SynonymOptions) -> TermsetContexts:
-    try:
-        return TermsetContexts(selection, options, _TERMSETS)
-    except BudgetError:
-        log.warning("There are too many termsets at this threshold, so SM1-SM3 use a higher one.")
-        automatic = ThresholdOptions(max_length=options.max_length)
-        return TermsetContexts(selection, automatic, _TERMSETS)
-
-
-def _table(
-    selection: Selection,
-    table: PairTable,
-    terms: pa.Array,
-    listed: Verdicts,
-    groups: np.ndarray,
-    termsets: TermsetContexts,
-) -> pd.DataFrame:
-    candidates, counts = table.candidates, table.contexts.counts
-    # Rounded, so that the last digits of a sum, which depend on the processor, do not show or set the order.
-    score, confidence = (values.astype(float).round(4) for values in (listed.score, listed.confidence))
-    order = np.lexsort((listed.y, listed.x, -score))
-    x, y = listed.x[order], listed.y[order]
-    texts = pa.array(candidates.text, pa.string())
-    measures = np.full((3, len(x)), np.nan)
-    are_words = (candidates.words[x] >= 0) & (candidates.words[y] >= 0)
-    measures[:, are_words] = termsets.measure(candidates.words[x[are_words]], candidates.words[y[are_words]])
-    present = np.flatnonzero(counts)
-    members = present[np.lexsort((-counts[present], groups[present]))]
-    bounds = offsets_of(np.bincount(groups[present], minlength=len(groups) + 1)).astype(np.int32)
-    group = pa.ListArray.from_arrays(bounds, texts.take(members)).take(
-        np.where(groups[x] == groups[y], groups[x], len(groups))
-    )
-    evidence = gather_evidence(selection, table, x, y)
-    return pd.DataFrame(
-        {
-            "term": text_column(terms.take(order)),
-            "synonym": text_column(texts.take(y)),
-            "pos": text_column(pa.array(TAGS).take(candidates.pos[np.where(candidates.words[x] >= 0, x, y)])),
-            "score": score[order],
-            "relation": text_column(pa.array(RELATIONS).take(listed.relation[order])),
-            "sm1": pd.array(measures[0], dtype="Int64"),
-            "sm2": measures[1],
-            "sm3": measures[2],
-            "confidence": confidence[order],
-            "term_count": counts[x].astype(np.int64),
-            "synonym_count": counts[y].astype(np.int64),
-            "group": pd.arrays.ArrowExtensionArray(group),
-            "contexts": pd.arrays.ArrowExtensionArray(evidence["contexts"]),
-            "term_example": text_column(evidence["term_example"]),
-            "synonym_example": text_column(evidence["synonym_example"]),
-        }
-    )
+def rank_synonyms(corpus: Corpus, options: SynonymOptions, advise: bool = False) -> pd.DataFrame:
+    return SynonymList(corpus, options).frame()[0]

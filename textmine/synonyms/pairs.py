@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from textmine.corpus.arrays import offsets_of
+from textmine.corpus.arrays import run_starts
+from textmine.synonyms.ranks import ranks_within
 
 CROWD = 10
 
@@ -27,7 +29,8 @@ class Pairs:
             leads = (counts[one] > counts[other]) | ((counts[one] == counts[other]) & (one < other))
             x, y = np.where(leads, one, other), np.where(leads, other, one)
             keys.append((x.astype(np.int64) * len(counts) + y)[x != y])
-        x, y = np.divmod(np.unique(np.concatenate(keys)), max(1, len(counts)))
+        ordered = np.sort(np.concatenate(keys))
+        x, y = np.divmod(ordered[run_starts(ordered)], max(1, len(counts)))
         return cls(x.astype(np.int32), y.astype(np.int32), len(counts))
 
     def __len__(self) -> int:
@@ -35,13 +38,12 @@ class Pairs:
 
     def find(self, one: np.ndarray, other: np.ndarray) -> np.ndarray:
         """Where these pairs stand, in either order; -1 for one that is not here."""
-        keys = np.append(self.x.astype(np.int64) * self.n_candidates + self.y, np.iinfo(np.int64).max)
-        found = np.full(len(one), -1)
-        for x, y in ((one, other), (other, one)):
-            wanted = x.astype(np.int64) * self.n_candidates + y
-            places = np.searchsorted(keys, wanted)
-            found = np.where((keys[places] == wanted) & (x >= 0) & (y >= 0), places, found)
-        return found
+        wanted = np.minimum(one, other).astype(np.int64) * self.n_candidates + np.maximum(one, other)
+        return np.asarray(self._index.get_indexer(wanted))
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(np.minimum(self.x, self.y).astype(np.int64) * self.n_candidates + np.maximum(self.x, self.y))
 
     def sides(self, name: str, by_candidate: np.ndarray) -> dict[str, np.ndarray]:
         return {f"{name}_x": by_candidate[self.x], f"{name}_y": by_candidate[self.y]}
@@ -51,21 +53,18 @@ class Pairs:
         """Each pair is on two lists: first come the entries on the list of x, then those on the list of y."""
         return np.concatenate([self.x, self.y])
 
-    @cached_property
-    def _list_bounds(self) -> np.ndarray:
-        return offsets_of(np.bincount(self.owners, minlength=self.n_candidates))
+    def take(self, rows: np.ndarray) -> "Pairs":
+        return Pairs(self.x[rows], self.y[rows], self.n_candidates)
 
     def ranks(self, values: np.ndarray) -> np.ndarray:
-        """For each entry, its place on its list, from 0 for the highest value. Ties keep the order of the pairs."""
-        places = np.empty(len(values), np.int64)
-        places[(order := np.argsort(-values, kind="stable"))] = np.arange(len(values))
-        # Sorting plain integers is much faster than sorting indices, so a key holds list, place and side.
-        keys = self.owners.astype(np.int64) << 32 | np.concatenate([2 * places, 2 * places + 1])
-        keys.sort()
-        ranks = np.empty(len(keys), np.int32)
-        entries = order[(keys & 0xFFFFFFFF) >> 1] + (keys & 1) * len(values)
-        ranks[entries] = np.arange(len(keys)) - self._list_bounds[keys >> 32]
-        return ranks
+        """For each entry, its place on its list, from 0 for the highest value."""
+        return ranks_within(self.owners, np.tile(values, 2))
+
+    def spread(self, x: np.ndarray, y: np.ndarray, values: np.ndarray | float = 1, missing: float = 0) -> np.ndarray:
+        """A value for each pair, from values for some pairs in either order."""
+        found = np.full(len(self) + 1, missing, np.float32)
+        found[self.find(x, y)] = values
+        return found[:-1]
 
     def standing(self, name: str, values: np.ndarray) -> dict[str, np.ndarray]:
         """A similarity, and for each word: the pair's rank, its lead over the best rival, and its lead over the crowd.
@@ -78,7 +77,7 @@ class Pairs:
             for chosen in (ranks == 0, ranks == 1, ranks < CROWD)
         )
         by_entry = {
-            "rank": np.log1p(ranks),
+            "rank": ranks,
             "lead": both - np.where(ranks == 0, second, best),
             "crowd": both - crowd / CROWD,
         }

@@ -1,97 +1,173 @@
-"""The model: a small network from a pair's features to its chance of being synonyms, and of other relations."""
+"""The third stage: the fitted model, from a pair's features to its chance of being synonyms and of other relations.
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+A small forest makes a shortlist. A larger one judges that, and also sees how the first judged the pairs around each:
+its rivals, the paths between its two names, and the other phrases with the same swap.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy import sparse
+from scipy.special import expit
 
-OTHER_RELATIONS = ("related", "sibling", "opposite", "broader", "narrower")
-SHIPPED = Path(__file__).with_name("ranker.json")
-_PAIRS_PER_PIECE = 16_384
-_MEMBERS, _UNITS, _EPOCHS, _BATCH, _RATE, _DECAY = 3, 24, 8, 512, 0.01, 0.1
-_NOISE = 0.25  # added to each standardised feature, so that no pair can be learnt by heart
+from textmine.errors import InputError
+from textmine.synonyms.features import Features
+from textmine.synonyms.forest import Forest
+from textmine.synonyms.similarity import pair_products
+from textmine.synonyms.table import PairTable
+
+OTHER_RELATIONS = ("sibling", "opposite", "broader", "narrower")
+SHIPPED = Path(__file__).with_name("ranker.npz")
+SHORTLIST = 10  # partners of each candidate
+_ALIKE_IN_USE = 3  # so many of its nearest by context stay too: they are its siblings and opposites
+_FIRST = {"num_iterations": 80, "learning_rate": 0.2, "num_leaves": 40, "feature_fraction": 0.4, "lambda_l2": 20}
+_SECOND = {"num_iterations": 300, "learning_rate": 0.06, "num_leaves": 40, "feature_fraction": 0.25, "lambda_l2": 50}
+_OTHERS = {"num_iterations": 30, "learning_rate": 0.3, "num_leaves": 40, "feature_fraction": 0.4, "lambda_l2": 20}
+_FITTED_ROWS = 250_000
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """A table to fit to. A weight of 0 leaves a pair out."""
+
+    table: PairTable
+    targets: np.ndarray  # how far each pair is one of synonyms, from 0 to 1
+    weights: np.ndarray
+    relations: np.ndarray  # places in OTHER_RELATIONS; one more for none of them, and -1 where it is not known
+
+
+@dataclass(frozen=True)
+class Prediction:
+    rows: np.ndarray  # of the table: the shortlist
+    features: Features  # of those rows
+    chance: np.ndarray
+    others: np.ndarray  # if they are no synonyms, the chance of each of OTHER_RELATIONS
 
 
 @dataclass(frozen=True)
 class Ranker:
-    """One hidden layer. Each feature is first mapped from the range that it had in fitting to [-1, 1]."""
-
-    names: list[str]
-    ranges: np.ndarray  # a row for each feature: lowest and highest
-    hidden: np.ndarray  # a row for each feature, then the biases
-    output: np.ndarray  # a row for each hidden unit, then the biases; a column for synonym, then OTHER_RELATIONS
+    first: Forest
+    second: Forest
+    others: tuple[Forest, ...]
 
     @classmethod
-    def fit(cls, features: Mapping[str, np.ndarray], targets: np.ndarray, weights: np.ndarray) -> "Ranker":
-        """`targets` and `weights` have a row for each pair, and a column for each output."""
-        ranges = np.float32([np.quantile(np.float32(one[::5]), [0.0002, 0.9998]).round(2) for one in features.values()])
-        ranges[ranges[:, 0] == ranges[:, 1], 1] += 1
-        unfitted = cls(list(features), ranges, np.zeros(0), np.zeros(0))
-        inputs = unfitted._inputs(features, slice(None))
-        mean, spread = inputs[::5].mean(axis=0), inputs[::5].std(axis=0).clip(0.15)
-        # Small networks overfit in different ways. The mean of their logits is one wider network.
-        members = [_descend((inputs - mean) / spread, targets, weights, seed) for seed in range(_MEMBERS)]
-        hidden = np.hstack([hidden for hidden, _ in members])
-        output = np.vstack([*(output[:-1] for _, output in members), sum(output[-1] for _, output in members)])
-        hidden[:-1] /= spread[:, None]
-        hidden[-1] -= mean @ hidden[:-1]
-        return replace(unfitted, hidden=hidden, output=output / _MEMBERS)
-
-    def predict(self, features: Mapping[str, np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """The chance that each pair is one of synonyms; and if it is not, the chance of each other relation."""
-        logits = np.zeros((len(features[self.names[0]]), self.output.shape[1]), np.float32)
-        for first in range(0, len(logits), _PAIRS_PER_PIECE):
-            piece = slice(first, first + _PAIRS_PER_PIECE)
-            units = np.maximum(self._inputs(features, piece) @ self.hidden[:-1] + self.hidden[-1], 0)
-            logits[piece] = units @ self.output[:-1] + self.output[-1]
-        return expit(logits[:, 0]), softmax(logits[:, 1:], axis=1)
-
-    def save(self, groups: Iterable[str], path: Path = SHIPPED) -> None:
-        """The file holds a ranker for each combination of groups of features."""
-        stored = json.loads(path.read_bytes())
-        rows, outputs = np.hstack([self.ranges, self.hidden[:-1]]).round(3).tolist(), self.output.T.round(3).tolist()
-        stored["networks"]["+".join(groups)] = {
-            "features": dict(zip(self.names, rows, strict=True)),
-            "bias": self.hidden[-1].round(3).tolist(),
-            "outputs": dict(zip(("synonym", *OTHER_RELATIONS), outputs, strict=True)),
-        }
-        path.write_text(json.dumps(stored), "utf-8")
-
-    @classmethod
-    def load(cls, groups: Iterable[str], path: Path = SHIPPED) -> "Ranker":
-        stored = json.loads(path.read_bytes())["networks"]["+".join(groups)]
-        rows = np.array(list(stored["features"].values()), np.float32)
-        output = np.array([stored["outputs"][name] for name in ("synonym", *OTHER_RELATIONS)], np.float32).T
-        return cls(list(stored["features"]), rows[:, :2], np.vstack([rows[:, 2:], np.float32(stored["bias"])]), output)
-
-    def _inputs(self, features: Mapping[str, np.ndarray], rows: slice) -> np.ndarray:
-        values = np.array([features[name][rows] for name in self.names], np.float32).T
-        low, high = self.ranges.T
-        return np.clip((values - low) * (2 / (high - low)) - 1, -1, 1)
-
-
-def _descend(inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, seed: int) -> list[np.ndarray]:
-    """AdamW on two losses that share the hidden layer: synonym or not, and which other relation."""
-    rng, steps = np.random.default_rng([0, seed]), _EPOCHS * len(inputs) // _BATCH
-    shapes = (inputs.shape[1] + 1, _UNITS), (_UNITS + 1, targets.shape[1])
-    hidden, output = layers = [rng.normal(0, 0.5 / rows**0.5, (rows, size)) for rows, size in shapes]
-    moments = [np.zeros((2, *shape)) for shape in shapes]
-    for step in range(1, steps + 1):
-        rows = rng.integers(len(inputs), size=_BATCH)
-        batch = inputs[rows] + _NOISE * rng.standard_normal((_BATCH, inputs.shape[1]))
-        units = np.maximum(batch @ hidden[:-1] + hidden[-1], 0)
-        logits = units @ output[:-1] + output[-1]
-        errors = (np.column_stack([expit(logits[:, 0]), softmax(logits[:, 1:], axis=1)]) - targets[rows]) * weights[
-            rows
+    def fit(cls, runs: Sequence[Labelled], relations: bool = True) -> "Ranker":
+        names = list(runs[0].table.features)
+        examples = ((run.table.features, run.targets, run.weights, _closeness(run.table.features)) for run in runs)
+        first = Forest.fit(names, *_drawn(list(examples)), **_FIRST)
+        shortlists = [(run, *_shortlist(run.table, first, SHORTLIST, np.zeros(0, int), 1)) for run in runs]
+        names = list(shortlists[0][2])
+        close = [
+            (found, run.targets[rows], run.weights[rows], expit(found["first"] + 2)) for run, rows, found in shortlists
         ]
-        rate, flows = _RATE * min(step / 100, 1 - step / steps), (errors @ output[:-1].T * (units > 0), errors)
-        for layer, (first, second), below, above in zip(layers, moments, (batch, units), flows, strict=True):
-            gradient = np.vstack([below.T @ above, above.sum(axis=0)]) / _BATCH
-            first += 0.1 * (gradient - first)
-            second += max(0.002, 1 / step) * (gradient**2 - second)
-            layer -= rate * first / (np.sqrt(second) + 1e-6)
-            layer[:-1] *= 1 - rate * _DECAY
-    return layers
+        second, others = Forest.fit(names, *_drawn(close), **_SECOND), []
+        for number in range(len(OTHER_RELATIONS) * relations):
+            known = [(found, run.relations[rows]) for run, rows, found in shortlists]
+            drawn = _drawn([(found, labels == number, labels >= 0, np.ones(len(labels))) for found, labels in known], 3)
+            others.append(Forest.fit(names, *drawn, **_OTHERS))
+        return cls(first, second, tuple(others))
+
+    def predict(
+        self, table: PairTable, depth: int = SHORTLIST, also: np.ndarray | None = None, workers: int | None = 1
+    ) -> Prediction:
+        """Judge each candidate's `depth` likeliest pairs, those that the text names, and the rows `also`."""
+        rows, features = _shortlist(table, self.first, depth, np.zeros(0, int) if also is None else also, workers)
+        chance, *others = (expit(forest.predict(features, workers)) for forest in (self.second, *self.others))
+        return Prediction(rows, features, chance, np.array(others, np.float32).reshape(len(others), len(rows)).T)
+
+    def save(self, path: Path, kind: str) -> None:
+        """A file holds a ranker of each kind: "encoder", and "plain" for runs without one."""
+        stored = {key: array for key, array in _read(path).items() if not key.startswith(kind)} if path.exists() else {}
+        for number, forest in enumerate((self.first, self.second, *self.others)):
+            stored |= {f"{kind}.{number}.{field.name}": getattr(forest, field.name) for field in fields(forest)}
+        np.savez_compressed(path, **stored)  # type: ignore[arg-type]
+
+    @classmethod
+    def load(cls, path: Path, kind: str) -> "Ranker":
+        stored = _read(path)
+        if f"{kind}.1.names" not in stored:
+            raise InputError(
+                f"{path} holds no synonym ranker of the kind '{kind}'. Fit one with scripts/fit_ranker.py."
+            )
+        numbers = [number for number in range(2 + len(OTHER_RELATIONS)) if f"{kind}.{number}.names" in stored]
+        first, second, *others = (
+            Forest(*(stored[f"{kind}.{n}.{field.name}"] for field in fields(Forest))) for n in numbers
+        )
+        return cls(first, second, tuple(others))
+
+
+def _read(path: Path) -> dict[str, np.ndarray]:
+    try:
+        with np.load(path) as stored:
+            return dict(stored)
+    except (OSError, ValueError, TypeError, EOFError, BadZipFile) as error:
+        raise InputError(f"Cannot read {path} as a synonym ranker. Give a file from scripts/fit_ranker.py.") from error
+
+
+def _shortlist(
+    table: PairTable, first: Forest, depth: int, also: np.ndarray, workers: int | None
+) -> tuple[np.ndarray, Features]:
+    """The rows for the second forest, and its features."""
+    pairs, known = table.pairs, table.features
+    odds = first.predict(known, workers)
+    chance = expit(odds)
+    # Another spelling or ending of a name is no rival of its synonyms.
+    is_form = (known["stem"] > 0) & (known["shared_parts"] == 0) | (known["edits"] == 0)
+    standing = pairs.standing("first", np.where(is_form, odds.clip(max=-4), odds)) | {"first": odds}
+    kept = np.minimum(standing["first_rank_x"], standing["first_rank_y"]) < depth
+    kept |= np.minimum(known["context_rank_x"], known["context_rank_y"]) + known["context_rank_x"] < _ALIKE_IN_USE
+    kept |= is_form & (odds > -4) | (known["edits"] == 0)
+    for name in ("defined", "stated", "hinted", "listed_opposite", "x_is_kind", "y_is_kind"):
+        kept |= known[name] > 0
+    kept[also] = True
+    rows = np.flatnonzero(kept)
+
+    likely = np.flatnonzero(chance > 0.03)
+    links = sparse.csr_array((chance[likely], (pairs.x[likely], pairs.y[likely])), (pairs.n_candidates,) * 2)
+    links = (links + links.T).tocsr()
+    x, y, own, totals = pairs.x[rows], pairs.y[rows], chance[rows], links.sum(axis=1)
+    is_phrase = known["shared_parts"] > 0
+    alike = is_phrase * (
+        known["context"].astype(np.float32) - known["context"][is_phrase].sum(dtype=float) / max(1, is_phrase.sum())
+    )
+    repeats, by_swap, in_use = (
+        np.bincount(table.swaps, values)[table.swaps[rows]] - values[rows]
+        for values in (is_phrase, is_phrase * chance, alike)
+    )
+    swapped = table.swapped[rows]
+    around = {
+        "paths": pair_products(links, links, x, y),
+        "rivals_x": totals[x] - own,
+        "rivals_y": totals[y] - own,
+        "swap_chance": np.where(repeats > 0, by_swap / repeats.clip(1), -1),
+        "swap_total": by_swap,
+        "swap_context": in_use / (repeats + 2),
+        "swapped_first": np.where(swapped >= 0, odds[swapped], -20),
+        "swapped_opposite": np.where(swapped >= 0, known["listed_opposite"][swapped], -1),
+        "swapped_context": np.where(swapped >= 0, known["context"][swapped], -1),
+    }
+    taken = {name: values[rows] for name, values in (known | standing).items()}
+    return rows, taken | {name: values.astype(np.float32) for name, values in around.items()}
+
+
+def _closeness(features: Features) -> np.ndarray:
+    ranks = np.min([values for name, values in features.items() if "_rank_" in name], axis=0)
+    return np.asarray(1 / (1 + ranks.astype(np.float32)))
+
+
+def _drawn(
+    runs: Iterable[tuple[Features, np.ndarray, np.ndarray, np.ndarray]], fewer: int = 1
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The values, targets and weights of all synonyms, and of a sample of the rest in which hard cases are likelier."""
+    runs, random, pieces = list(runs), np.random.default_rng(0), []
+    scale = _FITTED_ROWS / fewer / sum((weights * hardness).sum() for _, _, weights, hardness in runs)
+    for features, targets, weights, hardness in runs:
+        shares = np.minimum(1, scale * weights * np.where(targets > 0, 30 / fewer**3, hardness))
+        rows = np.flatnonzero(random.random(len(shares)) < shares)
+        values = np.array([column[rows] for column in features.values()], np.float32).T
+        pieces.append((values, targets[rows].astype(np.float32), weights[rows] / shares[rows]))
+    values, targets, weights = map(np.concatenate, zip(*pieces, strict=True))
+    return values, targets, weights

@@ -1,17 +1,15 @@
-"""Cosines between rows: each row's nearest, block by block, and the values for chosen pairs."""
+"""Products of rows, sparse and dense, for chosen pairs."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
-from textmine.corpus.arrays import offsets_of
-from textmine.runtime.executors import map_threads
+from textmine.corpus.arrays import expand_ranges, offsets_of
 from textmine.runtime.jit import kernel
-from textmine.runtime.progress import track
-
-_BLOCK_CELLS = 1_000_000
+from textmine.synonyms.ranks import ranks_within
 
 
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
@@ -34,55 +32,37 @@ def unit_vectors(vectors: np.ndarray) -> np.ndarray:
 
 
 def strongest_cells(matrix: sparse.csr_array, most: int) -> sparse.csr_array:
-    """Keep about the `most` largest cells of each row, which bounds the work on a large corpus."""
+    """Keep the `most` largest cells of each row, which bounds the work on a large corpus."""
     lengths = np.diff(matrix.indptr)
-    floors = np.zeros(len(lengths), matrix.dtype)
-    for row in np.flatnonzero(lengths > most):
-        floors[row] = np.partition(matrix.data[matrix.indptr[row] : matrix.indptr[row + 1]], -most)[-most]
-    kept = matrix.data >= np.repeat(floors, lengths)
-    pointers = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
+    long = np.flatnonzero(lengths > most)
+    cells = expand_ranges(matrix.indptr[long], lengths[long])
+    kept = np.ones(matrix.nnz, bool)
+    kept[cells] = ranks_within(np.repeat(np.arange(len(long)), lengths[long]), matrix.data[cells]) < most
+    pointers = offsets_of(np.minimum(lengths, most)).astype(matrix.indptr.dtype)
     return sparse.csr_array((matrix.data[kept], matrix.indices[kept], pointers), matrix.shape)
 
 
-def nearest_pairs(
-    contexts: sparse.csr_array, vectors: np.ndarray | None, depth: int, workers: int | None
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Pairs of each row with its nearest: by contexts, and with vectors also by those and by both together."""
-    size = contexts.shape[0]
-    by_context = contexts.T.tocsr()
-    step = max(64, _BLOCK_CELLS // size)
+def principal_axes(vectors: np.ndarray, dimensions: int) -> np.ndarray:
+    """The directions in which some vectors vary most, as columns."""
+    drawn = vectors[:: max(1, len(vectors) // 4000)]
+    return np.linalg.eigh((drawn.T @ drawn).astype(np.float64))[1][:, -dimensions:].astype(np.float32)
 
-    def search(first: int) -> tuple[np.ndarray, np.ndarray]:
-        rows = np.arange(first, min(first + step, size))
-        cosines = np.zeros((len(rows), size), np.float32)
-        _multiply(*_arrays(contexts[first : first + step]), *_arrays(by_context), cosines)
-        rankings = [(cosines, depth)]
-        if vectors is not None:
-            encoded = vectors[rows] @ vectors.T
-            cosines[rows - first, rows] = encoded[rows - first, rows] = 0
-            together = encoded * cosines.std(axis=1, keepdims=True) + cosines * encoded.std(axis=1, keepdims=True)
-            rankings = [(cosines, depth // 3), (encoded, depth // 3), (together, 2 * depth // 3)]
-        found = []
-        for scores, most in rankings:
-            scores[rows - first, rows] = 0
-            best = np.argpartition(scores, -min(most, size), axis=1)[:, -most:]
-            found.append(np.where(np.take_along_axis(scores, best, axis=1) > 0, best, -1))
-        nearest = np.hstack(found)
-        return np.repeat(rows, (nearest >= 0).sum(axis=1)), nearest[nearest >= 0]
 
-    blocks = range(0, size, step)
-    return track(map_threads(search, blocks, workers), "Finding neighbours", len(blocks))
+def membership(groups: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+    """A row for each group, with 1 for each member."""
+    members, bounds = np.fromiter(chain(*groups), np.int32), offsets_of(np.array([*map(len, groups)], np.int64))
+    return sparse.csr_array((np.ones(len(members), np.float32), members, bounds), (len(groups), width))
 
 
 def pair_products(left: sparse.csr_array, right: sparse.csr_array, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """The dot product of left[x] and right[y] for each pair. It is quickest where x is sorted and has the long rows."""
-    return _pair_products(*_arrays(left), *_arrays(right), x.astype(np.int32), y.astype(np.int32), left.shape[1])
+    return _pair_products(*arrays_of(left), *arrays_of(right), x.astype(np.int32), y.astype(np.int32), left.shape[1])
 
 
 def strongest_shared(matrix: sparse.csr_array, x: np.ndarray, y: np.ndarray, most: int) -> np.ndarray:
     """For each pair of rows, the columns with the largest products, then -1."""
     matrix.sort_indices()
-    return _strongest_shared(*_arrays(matrix), x.astype(np.int32), y.astype(np.int32), most)
+    return _strongest_shared(*arrays_of(matrix), x.astype(np.int32), y.astype(np.int32), most)
 
 
 def vector_products(left: np.ndarray, right: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -90,27 +70,9 @@ def vector_products(left: np.ndarray, right: np.ndarray, x: np.ndarray, y: np.nd
     return _vector_products(*sides, x.astype(np.int32), y.astype(np.int32))
 
 
-def _arrays(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def arrays_of(matrix: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """In fixed types, so that each kernel is compiled once."""
     return matrix.indptr.astype(np.int64), np.asarray(matrix.indices, np.int32), np.asarray(matrix.data, np.float32)
-
-
-@kernel
-def _multiply(
-    bounds: np.ndarray,
-    contexts: np.ndarray,
-    weights: np.ndarray,
-    context_bounds: np.ndarray,
-    holders: np.ndarray,
-    holder_weights: np.ndarray,
-    products: np.ndarray,
-) -> None:
-    for row in range(len(bounds) - 1):
-        sums = products[row]
-        for cell in range(bounds[row], bounds[row + 1]):
-            context, weight = contexts[cell], weights[cell]
-            for other in range(np.uint64(context_bounds[context]), np.uint64(context_bounds[context + 1])):
-                sums[np.uint32(holders[other])] += weight * holder_weights[other]
 
 
 @kernel

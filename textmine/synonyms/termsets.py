@@ -133,7 +133,7 @@ class TermsetContexts:
                 "synonym": text_column(words.text.take(y[order])),
                 "pos": text_column(pa.array(TAGS).take(words.pos[x[order]])),
                 "score": (sm2 * sm3)[order],
-                "relation": text_column(pa.repeat("synonym", len(order))),
+                "relation": text_column(pa.repeat("related", len(order))),
                 "sm1": sm1[order],
                 "sm2": sm2[order],
                 "sm3": sm3[order],
