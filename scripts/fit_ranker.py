@@ -1,10 +1,10 @@
 """Fit the synonym ranker.
 
-    python scripts/fit_ranker.py NLTK_DATA GENIA_TEXTS CONCEPTS MANUAL SCORED_CORPUS SCORED_GOLD CACHE
+    python scripts/fit_ranker.py NLTK_DATA GENIA_TEXTS CONCEPTS MANUAL CACHE
 
 CONCEPTS is a folder of concept sets: NAME.jsonl, and NAME.tsv with a concept, a name and its mentions on each line.
-MANUAL is a software manual, whose identifiers are counterexamples. No pair of words that SCORED_GOLD holds, or could
-hold for SCORED_CORPUS, is fitted to. CACHE keeps indexes and features: empty it when a feature changes.
+MANUAL is a software manual, whose identifiers are counterexamples. CACHE keeps indexes and features: empty
+it when a feature changes.
 """
 
 import argparse
@@ -38,7 +38,7 @@ def labelled_runs(
     corpora = read_corpora(given.nltk_data / "corpora", given.genia_texts)
     indexes = [planted_index(name, read, given.cache) for name, read in corpora]
     indexes += [plain_index(path.stem, path, given.cache) for path in sorted(given.concepts.glob("*.jsonl"))]
-    scored = scored_words(given.scored_corpus, given.scored_gold)
+    scored = scored_words(*given.unseen) if given.unseen else (set(), set())
     for index in [*indexes, plain_index("manual", given.manual, given.cache)]:
         run, names = run_of(index, encoder), given.concepts / f"{index.stem}.tsv"
         if not (kept := index.with_suffix(".labels.npy" if encoder else ".plain-labels.npy")).exists():
@@ -52,11 +52,18 @@ def labelled_runs(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for name in ("nltk_data", "genia_texts", "concepts", "manual", "scored_corpus", "scored_gold", "cache"):
-        parser.add_argument(name, type=Path)
+    for name in ("nltk_data", "genia_texts", "concepts", "manual", "cache"):
+        parser.add_argument(name, type=str if name == "manual" else Path)
     parser.add_argument("--kinds", nargs="+", choices=["encoder", "plain"], default=["encoder", "plain"])
     parser.add_argument(
         "--without", nargs="+", default=[], help="fit CACHE/without-NAME.npz for each of these sets instead"
+    )
+    parser.add_argument(
+        "--unseen",
+        nargs=2,
+        type=Path,
+        metavar=("CORPUS", "GOLD"),
+        help="fit CACHE/unseen.npz, to no pair that this gold could hold",
     )
     parser.add_argument("--wordnet", type=Path, help="a folder with corpora/wordnet, if NLTK_DATA lacks it")
     given = parser.parse_args()
@@ -68,7 +75,13 @@ def main() -> None:
             parser.error("the default encoder is needed")
         runs = dict(labelled_runs(given, labeller, encoder))
         for left_out in given.without or [None]:
-            path = given.cache / f"without-{left_out}.npz" if left_out else SHIPPED
+            path = (
+                given.cache / f"without-{left_out}.npz"
+                if left_out
+                else given.cache / "unseen.npz"
+                if given.unseen
+                else SHIPPED
+            )
             Ranker.fit([run for name, run in runs.items() if name != left_out]).save(path, kind)
             print("Fitted", kind, path, flush=True)
 

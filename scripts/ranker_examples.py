@@ -47,7 +47,7 @@ def planted_index(name: str, read: Callable[[], list[str]], cache: Path) -> Path
     return index
 
 
-def plain_index(name: str, source: Path, cache: Path) -> Path:
+def plain_index(name: str, source: Path | str, cache: Path) -> Path:
     if not (index := cache / f"{name}.index").exists():
         tm.load_corpus(source, language="en").save(index)
     return index

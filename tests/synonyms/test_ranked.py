@@ -245,6 +245,7 @@ def test_in_work_orders_shorthand_is_matched_and_sides_and_machines_are_not():
     found = by_pair(find(of_texts(orders), relations="all", boilerplate="keep"))
     for pair in ("hydraulic hyd", "valve vlv", "bearing brg"):
         assert found[frozenset(pair.split())].relation == "abbreviation"
+    found = by_pair(find(of_texts(orders), for_="rht,upr,ph639", among="lft,lwr,an426", boilerplate="keep"))
     relations = {pair: found[frozenset(pair.split())].relation for pair in ("rht lft", "upr lwr", "ph639 an426")}
     assert relations == {"rht lft": "opposite", "upr lwr": "opposite", "ph639 an426": "sibling"}
 
