@@ -21,7 +21,8 @@ def index(sample, tmp_path_factory):
 @pytest.mark.parametrize("config", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.name)
 def test_a_sample_job_reads_the_sample_and_writes_under_results(config):
     job = make_plan(read_config(config)).job
-    assert (job.inputs, job.output) == ((ROOT / "data" / "state_union",), ROOT / "results" / config.stem)
+    sample = "sqlite" if config.stem == "synonyms" else "state_union"
+    assert (job.inputs, job.output) == ((ROOT / "data" / sample,), ROOT / "results" / config.stem)
 
 
 def test_the_synonyms_job_shows_its_best_pairs_and_ends_with_the_report(cli, index, tmp_path):
