@@ -37,7 +37,9 @@ def test_an_index_that_is_not_cut_short_finds_the_nearest():
 
 def test_a_few_clusters_hold_nearly_all_of_the_nearest():
     vectors = similarity.unit_vectors(np.random.default_rng(0).normal(size=(2000, 6)).astype(np.float32))
-    assert len(set(zip(*nearest_by_vectors(vectors, 3, 4), strict=True)) & nearest(vectors @ vectors.T, 3)) > 0.95 * 6000
+    assert (
+        len(set(zip(*nearest_by_vectors(vectors, 3, 4), strict=True)) & nearest(vectors @ vectors.T, 3)) > 0.95 * 6000
+    )
 
 
 def test_products_of_pairs_agree_with_the_matrix_product():

@@ -110,6 +110,8 @@ def apply_ranker(
             "group": synonym_groups(pairs, len(candidates)),
         }
     )
-    features = np.array([prediction.features[name][kept] for name in model.second.most_used(_KEPT_FEATURES)], np.float16).T
+    features = np.array(
+        [prediction.features[name][kept] for name in model.second.most_used(_KEPT_FEATURES)], np.float16
+    ).T
     vectors = known.encoded.brief.astype(np.float16) if known.encoded else None
     return JudgedPairs(names, pairs, features, vectors, candidates.asked, candidates.min_count)
