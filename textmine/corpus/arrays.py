@@ -58,7 +58,8 @@ def mask_of(condition: pa.Array | pa.ChunkedArray) -> np.ndarray:
 
 def is_among(strings: pa.Array, choices: Iterable[str]) -> np.ndarray:
     """Which strings are in an iterable of strings."""
-    return mask_of(pc.is_in(strings, pa.array(list(choices), strings.type)))
+    listed = list(choices)
+    return mask_of(pc.is_in(strings, pa.array(listed, strings.type))) if listed else np.zeros(len(strings), bool)
 
 
 def text_column(strings: pa.Array | pa.ChunkedArray) -> pd.api.extensions.ExtensionArray:

@@ -169,7 +169,7 @@ class Corpus:
         distinct, places = np.unique(wanted, return_inverse=True)
         cuts = np.searchsorted(distinct, self.first_sentences)
         names, texts = [], []
-        for number in np.flatnonzero(np.diff(cuts)):
+        for number in np.flatnonzero(np.diff(cuts)).tolist():
             local = distinct[cuts[number] : cuts[number + 1]] - self.first_sentences[number]
             text = self.texts[number]
             names.append(text.names.take(text.sentence_documents[local]))

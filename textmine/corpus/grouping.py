@@ -155,6 +155,7 @@ def _compared(column: Column, low: str, high: str, order: str | None) -> tuple[n
     """Which values lie below one bound, and which above another. One that cannot be read does both."""
     bounds = read_numbers(pd.Series([low, high], dtype="str"))
     is_stamp = _PERIOD.fullmatch(low) and column.values.str.fullmatch(r"\d{8,13}").all()
+    is_stamp = is_stamp and column.dates(order) is not None  # 20240301 is a number too
     if column.numbers is not None and not np.isnan(bounds).any() and not is_stamp:
         column.warn_of_unread(~np.isnan(column.numbers), "number")
         return ~(column.numbers >= bounds[0]), ~(column.numbers <= bounds[1])

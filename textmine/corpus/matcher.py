@@ -102,7 +102,9 @@ class PhraseMatcher:
                 ends.append((node, number))
         self.n_phrases, self._n_symbols = len(phrases), max(1, len(symbols))
         sizes = np.array([len(types) // 4 for types in symbols], np.int64)
-        self._symbols = _Multimap(np.frombuffer(b"".join(symbols), np.int32), np.repeat(np.arange(len(sizes)), sizes))
+        rows = np.frombuffer(b"".join(symbols), np.int32)
+        self._is_used = np.append(np.bincount(rows) > 0, False)  # by row of the vocabulary
+        self._symbols = _Multimap(rows, np.repeat(np.arange(len(sizes)), sizes))
         keys = np.array(list(edges), np.int64).reshape(-1, 2) @ [self._n_symbols, 1]
         self._children = _Multimap(keys, np.arange(len(edges)) + 1)
         self._ends = _Multimap(*np.array(ends, np.int64).reshape(-1, 2).T)
@@ -112,14 +114,19 @@ class PhraseMatcher:
         starts = stream.positions_of(self.first_types(stream.part.type_ids))
         return self.find_at(starts, stream.local_types, stream.part.type_ids, stream.sentence_bounds)
 
+    def _symbols_of(self, type_ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        used = np.flatnonzero(self._is_used.take(type_ids, mode="clip"))
+        types, symbols = self._symbols.get(type_ids[used])
+        return used[types], symbols
+
     def first_types(self, type_ids: np.ndarray) -> np.ndarray:
         """Which of a shard's types begin a phrase."""
-        types, symbols = self._symbols.get(type_ids)
+        types, symbols = self._symbols_of(type_ids)
         return np.bincount(types[self._children.get(symbols)[0]], minlength=len(type_ids)) > 0
 
     def find_at(self, starts: np.ndarray, tokens: np.ndarray, type_ids: np.ndarray, bounds: np.ndarray) -> Matches:
         """The matches from these positions. `tokens` are rows of `type_ids`, and `bounds` the sentences' borders."""
-        types, symbols = self._symbols.get(type_ids)
+        types, symbols = self._symbols_of(type_ids)
         n_symbols = np.bincount(types, minlength=len(type_ids))
         first_symbols = np.cumsum(n_symbols) - n_symbols
         room = bounds[np.searchsorted(bounds, starts, "right")] - starts

@@ -89,7 +89,8 @@ def read_numbers(texts: pd.Series) -> np.ndarray:
     if texts.str.fullmatch(r"[-+]?([\d.]*,(\d\d?|\d{4,})|(0|.*\.\d{3}),\d{3})").any():
         texts = texts.where(~texts.str.fullmatch(r"[-+]?\d{1,3}(\.\d{3})+(,\d+)?"), texts.str.replace(".", ""))
         texts = texts.str.replace(",", ".")
-    numbers = pd.to_numeric(texts.str.replace(",", ""), errors="coerce").to_numpy(float, na_value=np.nan)
+    texts = texts.str.replace(r",(\d{3})", r"\1", regex=True)
+    numbers = pd.to_numeric(texts, errors="coerce").to_numpy(float, na_value=np.nan)
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 

@@ -145,7 +145,7 @@ class Selection:
         """A selection of fewer sentences, from a mask for each of `parts`."""
         narrow, pairs = copy(self), zip(self.parts, masks, strict=True)
         narrow._kept = _Kept([Stream(replace(part, in_scope=part.in_scope & mask)) for part, mask in pairs])
-        narrow.key += tuple(blake2b(part.in_scope).hexdigest() for part in narrow.parts)
+        narrow.key += tuple(blake2b(part.in_scope.tobytes()).hexdigest() for part in narrow.parts)
         return narrow
 
     def over(self, view: Corpus, name: object) -> "Selection":

@@ -188,7 +188,7 @@ def _common_annotation(annotations: list[Annotation]) -> Annotation:
     return first
 
 
-def _summarized(corpus: Corpus, passed_over: Counter[str], **changes: int) -> Corpus:
+def _summarized(corpus: Corpus, passed_over: Counter[str], **changes: Any) -> Corpus:
     return summarize(
         corpus,
         documents=corpus.n_documents,

@@ -120,7 +120,7 @@ def _entry(heading: Heading) -> Entry:
     if heading["origin"]:
         origin = Origin(**heading["origin"])
     else:  # format 1 has only the name: that of the file, the file and the row, or an id
-        file = metadata.get("file", name)
+        file = str(metadata.get("file", name))
         place, _, row = name.rpartition(":")
         is_placed = place.startswith(file) and row.isdecimal()
         number = None if name == file else int(row) if is_placed else 0
