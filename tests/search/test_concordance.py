@@ -190,3 +190,10 @@ def test_a_page_of_lines_and_the_text_around_one(bookings):
     first, second = text_around(bookings, [1, 4], 5, 1)
     assert [text for *_, text in first.sentences] == ["We booked.", "You cancelled the trip.", "Sorry."]
     assert (first.first, first.last, second.document, second.metadata["Stars"]) == (0, 3, "d1", "1")
+
+
+def test_a_word_that_is_only_out_of_scope_is_not_called_absent(caplog):
+    footer = "This report was written by {} and must not be taken as advice to buy or sell."
+    corpus = tm.load_corpus([tm.Document(footer.format(name), name) for name in ("Ann", "Bo")])
+    assert tm.concordance(corpus, "Bo").empty and tm.concordance(corpus, "Ann", where="document=Bo").empty
+    assert "'Bo' occurs only in copies" in caplog.text and "'Ann' occurs only in documents that where" in caplog.text

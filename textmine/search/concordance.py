@@ -14,6 +14,7 @@ from textmine.corpus.expressions import with_expressions
 from textmine.corpus.matcher import Matches, PhraseMatcher
 from textmine.corpus.selection import Selection, suggest_word
 from textmine.corpus.stream import Stream
+from textmine.errors import option
 from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.concordance import ConcordanceOptions
@@ -79,8 +80,14 @@ def _meant(
 def _explain_nothing(selection: Selection, entries: Sequence[str], items_only: bool) -> str:
     phrases = resolve(selection, entries, items_only=items_only, wildcards=True)
     for entry, count in zip(phrases, count_matches(selection, list(phrases.values())), strict=True):
-        if not count:
-            return f"'{entry}' does not occur.{suggest_word(entry, selection.words.text, selection.item_counts)}"
+        if count:
+            continue
+        for name, value in (("boilerplate", "keep"), ("where", ())):
+            wider = Selection(selection.source, selection.options.model_copy(update={name: value}))
+            if count_matches(wider, [*resolve(wider, [entry], items_only=items_only, wildcards=True).values()]).any():
+                place = "copies of other passages. Set {} to keep" if value else "documents that {} leaves out"
+                return f"'{entry}' occurs only in {place.format(option(name))}."
+        return f"'{entry}' does not occur.{suggest_word(entry, selection.words.text, selection.item_counts)}"
     return f"No {selection.options.unit} holds all of that. Try fewer words, or a larger unit."
 
 
