@@ -42,7 +42,7 @@ def _is_result_header(names: list[str]) -> bool:
     columns = set(names)
     subjects = [{"word", "frequency"}, *(set(analysis.layout.subject) for analysis in ANALYSES.values())]
     return (
-        all(re.fullmatch("[a-z0-9_]+", name) for name in names)
+        all(re.fullmatch("[a-z0-9_]+", name) for name in names[:6])
         and any(subject <= set(names[:6]) for subject in subjects)
         and bool(columns & _MEASURES)
         and not columns & _NAMES_OF_TEXT
