@@ -76,9 +76,18 @@ def _scope(corpus: Corpus, options: ScopeOptions, compute: ComputeOptions) -> _S
     if options.boilerplate == "keep" or corpus.annotation.verbatim:
         return _Scope(np.split(is_chosen, cuts))
     is_copy, commonest, times = find_copies(corpus, is_chosen, compute)
-    text = " ".join(corpus.sentences([commonest])["text"][0].split()) if times else ""
-    example = f"'{text[:_SHOWN]}{'...' * (len(text) > _SHOWN)}' ({times:,} times)" if times else None
+    if not times:
+        return _Scope(np.split(is_chosen, cuts))
+    if compute.scheduler is None:
+        text = _sentence(commonest, corpus)
+    else:  # tokens and text stay with the workers
+        [text] = map_shards(partial(_sentence, commonest), [Corpus(corpus.shards, corpus.annotation)], compute)
+    example = f"'{text[:_SHOWN]}{'...' * (len(text) > _SHOWN)}' ({times:,} times)"
     return _Scope(np.split(is_chosen & ~is_copy, cuts), int(is_copy.sum()), example)
+
+
+def _sentence(number: int, corpus: Corpus) -> str:
+    return " ".join(corpus.sentences([number])["text"][0].split())
 
 
 class _Kept:
