@@ -78,9 +78,9 @@ def test_every_analysis_is_explained_has_sentences_and_shows_the_command_that_gi
     tables = client.get(f"runs/{run['id']}/section")["tables"]
     assert [column["name"] for table in tables for column in table["columns"] if not column["meaning"]] == []
     rows = cli(*shlex.split(run["command"])[1:]).rows
-    assert len(rows) == tables[0]["total"]
+    assert len(rows) == tables[0]["listed"]
     for column in (column for column in tables[0]["columns"] if column["kind"] == "text" and rows):
-        assert [row[column["name"]] for row in rows] == [value or "" for value in column["values"]]
+        assert [row[column["name"]] for row in rows] == [value or "" for value in column["values"][: len(rows)]]
     if rows:
         assert client.get(f"runs/{run['id']}/examples", table=tables[0]["title"], row=0)["sentences"]
 

@@ -26,7 +26,7 @@ class Layout:
     tables: dict[str, "Layout"] = field(default_factory=dict)  # of a result's further tables, by title
     meanings: dict[str, str] = field(default_factory=dict)  # of the columns that mean something else elsewhere
     controls: tuple[str, ...] = ()  # the options that the workbench offers; none may name a file
-    ranks: str = ""  # the function, under textmine, that gives its rows as a Ranking, which learns from decisions
+    ranks: str = ""  # the function, under textmine, that gives a Ranking of its rows, or a list that has one
     series: str = ""  # a pattern for the names of columns that are shown together, as one small line chart
     word_option: str = ""  # the option that narrows it to one word, if its rows belong on a word's page
 
@@ -86,19 +86,19 @@ ITEMSETS = Layout(
     ("items",),
     evidence="together",
     meanings=_UNITS,
-    controls=("containing", "min_count", "max_length", "kind", "unit", "where"),
+    controls=("containing", "keep", "measure", "min_count", "min_length", "unit", "where"),
 )
 RULES = Layout(
     "Rules",
     "Where the antecedent occurs, the consequent tends to occur too.",
     ("antecedent", "consequent"),
     " → ",
-    main=("count", "confidence", "lift", "p_value", "documents", "support", "conviction"),
+    main=("count", "confidence", "lift", "coverage", "p_value", "documents", "support", "conviction"),
     evidence="together",
     plot=("support", "confidence", "lift"),
     pictures="rules.pictures_of",
     meanings=_UNITS,
-    controls=("containing", "consequent", "min_count", "min_confidence", "unit", "where"),
+    controls=("containing", "consequent", "target", "keep", "measure", "min_count", "unit", "where"),
     word_option="containing",
 )
 SEQUENCES = Layout(
@@ -110,7 +110,7 @@ SEQUENCES = Layout(
         "count": "How many sequences hold it.",
         "confidence": "Of the sequences that hold all but its last word, the share that go on with it.",
     },
-    controls=("containing", "min_count", "max_gap", "min_length", "step", "where"),
+    controls=("containing", "keep", "min_count", "max_gap", "min_length", "step", "where"),
 )
 COOCCURRENCES = Layout(
     "Co-occurrences",

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.grouping import chosen_documents
+from textmine.corpus.expressions import with_expressions
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
 from textmine.options.export import EQUIVALENTS
@@ -52,7 +52,8 @@ def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[Group]
             where = f"{options.by}={row['group']}" if "group" in row else ""
             return [Group(names[0], Query(tuple(names[0].split(" + ")), items_only=True), where)]
         case "sequence" if options.step == "sentence":
-            return [Group(" + ".join(words), Query(tuple(words), items_only=True)) for words in names[0]]
+            words = tuple(word for element in names[0] for word in element)
+            return [Group("", Query(words, math.inf if len(words) == len(names[0]) else None, items_only=True))]
         case "sequence":
             gap = math.inf if options.max_gap is None else options.max_gap
             return [Group(" … ".join(names[0]), Query(tuple(names[0]), gap, items_only=True))]
@@ -81,11 +82,12 @@ def examples_of(
         return _packed([[("", (passage,))] for passage in _in_context(frame, corpus)])
     wanted = [_groups_of(row, layout, options) for row in frame.to_dict("records")]
     brief = [False] * len(frame) if is_brief is None else is_brief.tolist()
-    selection = Selection(corpus, _scope(layout, options))
+    scope = _scope(layout, options)
+    is_joined = "p_value" in frame  # tested patterns have items such as blood_pressure and not_work
     passages: dict[Group, list[Passage]] = {}
     for where, alike in groupby(sorted(dict.fromkeys(chain(*wanted)), key=_WHERE), _WHERE):
         groups = list(alike)
-        found = find_examples(_narrowed(selection, where), [group.query for group in groups])
+        found = find_examples(_selection(corpus, scope, where, is_joined), [group.query for group in groups])
         passages.update(zip(groups, found, strict=True))
     rows: list[list[Shown]] = [
         [(group.heading, tuple(passages[group][: 1 if is_short else None])) for group in row]
@@ -93,17 +95,19 @@ def examples_of(
     ]
     places = [place for place, row in enumerate(wanted) if layout.reviewed and len(row) == 2 and not brief[place]]
     pairs = [(wanted[place][0].query, wanted[place][1].query) for place in places]
-    for place, parallels in zip(places, find_parallels(selection, pairs) if pairs else (), strict=True):
+    for place, parallels in zip(places, find_parallels(Selection(corpus, scope), pairs) if pairs else (), strict=True):
         if parallels:
             rows[place].insert(0, (None, sum(parallels, ())))
     return _packed(rows)
 
 
-def _narrowed(selection: Selection, where: str) -> Selection:
-    if not where:
-        return selection
-    is_chosen = chosen_documents(selection.source, selection.options.model_copy(update={"where": (where,)}))
-    return selection.narrowed(is_chosen[stream.sentence_documents] for stream in selection.streams())
+def _selection(corpus: Corpus, scope: SelectionOptions, where: str, is_joined: bool) -> Selection:
+    if where:  # equalities on one key are alternatives, so this one takes the place of the others
+        key = where.partition("=")[0].lower() + "="
+        scope = scope.model_copy(
+            update={"where": (*(one for one in scope.where if not one.lower().startswith(key)), where)}
+        )
+    return with_expressions(Selection(corpus, scope)) if is_joined else Selection(corpus, scope)
 
 
 def _in_context(lines: pd.DataFrame, corpus: Corpus) -> Iterator[Passage]:
@@ -146,6 +150,9 @@ def kept_examples(examples: dict[str, Any] | None, rows: Sequence[int]) -> dict[
 
 def _scope(layout: Layout, options: Any) -> SelectionOptions:
     """The analysis's own selection. Where words need not share a unit, any sentence that holds them is an example."""
-    shares_unit = layout.evidence in ("together", "near", "grouped") or getattr(options, "step", None) == "word"
-    changes = {} if shares_unit else {"unit": None}
+    changes: dict[str, Any] = {}
+    if layout.evidence == "grouped" or getattr(options, "step", None) == "sentence":
+        changes["unit"] = "document"
+    elif layout.evidence not in ("together", "near", "sequence"):
+        changes["unit"] = None
     return SelectionOptions.taken_from(options, window=getattr(options, "window", None) or None, **changes)

@@ -28,7 +28,7 @@ _MEANINGS = {
     "documents": "How many documents hold it.",
     "support": "The share of all units of text that hold it.",
     "score": "Higher is better. Rows are ranked by it.",
-    r"p_value": "The chance of so strong a result without any real association. Smaller is surer.",
+    "p_value": "The chance of so strong a result without any real association, corrected for the size of the search.",
     # Synonyms, terms and terminology
     "synonym": "A word or phrase that may mean the same as the term.",
     "relation": "What the second name is to the first. Accepting a row accepts this relation.",
@@ -53,7 +53,7 @@ _MEANINGS = {
     "antecedent_count": "How many units of text hold the antecedent.",
     "consequent_count": "How many units of text hold the consequent.",
     "confidence": "Of the units that hold the antecedent, the share that hold the consequent too.",
-    "coverage": "Of the units that hold the consequent, the share that the rule accounts for.",
+    "coverage": "The share of all units to which the rule applies.",
     "lift": "How many times more often it holds than chance would have it; 1 means no association.",
     "conviction": "How many times more often the rule would fail by chance; infinite if it never fails.",
     "leverage": "The support, less the support that chance would give.",

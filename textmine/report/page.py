@@ -69,6 +69,8 @@ def _for_page(section: dict[str, Any]) -> dict[str, Any]:
 def _about_cut(section: dict[str, Any], table: dict[str, Any]) -> str:
     """Which rows of a long table the page has, and where the rest are to be had."""
     limit, file, title = section["row_limit"], section.get("file"), table["title"]
+    if table["shown"] == table["total"]:
+        return ""
     kept = f"the {'best' if table['ranked'] else 'first'} {limit:,} of {table['total']:,} rows"
     if table["shown"] > limit:
         kept += f", and the best few of {'each word' if table['covered_at'] < limit else 'many more words'}"

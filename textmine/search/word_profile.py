@@ -76,7 +76,7 @@ class WordProfiles:
     """Keep one of these: it prepares what all words have in common."""
 
     def __init__(self, selection: Selection) -> None:
-        self._selection = selection
+        self.selection = selection
         self._tokens = np.zeros(selection.corpus.n_documents)
         for stream in selection.streams():
             np.add.at(self._tokens, stream.sentence_documents, np.diff(stream.sentence_bounds) * stream.part.in_scope)
@@ -84,14 +84,14 @@ class WordProfiles:
         self._groups = sorted(groups, key=lambda one: len(one.labels))[:_KEYS]
 
     def _groups_by(self, key: str) -> Groups:
-        corpus, options = self._selection.source, self._selection.options
+        corpus, options = self.selection.source, self.selection.options
         with suppress(OptionError):  # then the values are no dates, or ambiguous ones
             if corpus.metadata[key].numbers is None and corpus.metadata[key].values[:20].str.match(r"\d").all():
                 return document_values(corpus, key, options, every="auto")
         return document_values(corpus, key, options, bins="auto", least=0)
 
     def of(self, entry: str) -> WordProfile:
-        selection = self._selection
+        selection = self.selection
         matcher = PhraseMatcher(list(resolve(selection, [entry], wildcards=True).values()))
         found = [(stream, matcher.find(stream)) for stream in selection.streams()]
         total = sum(len(matches) for _, matches in found)
@@ -131,11 +131,11 @@ class WordProfiles:
         """The most typical of these words by logDice (Rychlý, 2008). One meeting counts only for a rare word."""
         words, counts = np.unique(np.concatenate(found), return_counts=True)
         is_enough = counts >= (2 if total >= 20 else 1)
-        words, frequencies = words[is_enough], self._selection.item_counts[words[is_enough]]
+        words, frequencies = words[is_enough], self.selection.item_counts[words[is_enough]]
         counts = np.minimum(stride * counts[is_enough], frequencies)
         scores = 14 + np.log2(dice(counts, frequencies, np.array(total)))
         best = np.argsort(-scores, kind="stable")[:most]
-        texts = self._selection.words.text.take(words[best]).to_pylist()
+        texts = self.selection.words.text.take(words[best]).to_pylist()
         return pd.DataFrame({"word": texts, "count": counts[best], "log_dice": scores[best]})
 
     def _spread(self, by_document: np.ndarray) -> Iterator[tuple[str, str, int, float]]:
@@ -157,14 +157,17 @@ def _among(tags: str) -> np.ndarray:
     return np.array([tag in tags.split() for tag in TAGS])
 
 
-def _spellings(stream: Stream, matches: Matches) -> dict[str, int]:
+def _spellings(stream: Stream, matches: Matches) -> Counter[str]:
     keys = np.zeros(len(matches), np.int64)
     for offset in range(int((matches.ends - matches.starts).max())):
         types = stream.local_types.take(matches.starts + offset, mode="clip")
         keys = keys * 1_000_003 + np.where(matches.starts + offset < matches.ends, types, -1)
     _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
     texts = stream.text.lines(matches.starts[firsts], matches.ends[firsts] - 1).to_pylist()
-    return dict(zip(texts, counts.tolist(), strict=True))
+    spellings: Counter[str] = Counter()
+    for text, count in zip(texts, counts.tolist(), strict=True):
+        spellings[text] += count  # one spelling may have several tags
+    return spellings
 
 
 def _by_lower_case(spellings: Counter[str]) -> list[tuple[str, int]]:

@@ -11,28 +11,20 @@ from textmine.options.base import public_name
 from textmine.options.catalog import Analysis
 from textmine.options.flags import flag_name, placeholder, shown_default
 
-_HINTS = {"KEY=VALUE": "key=value", "A,B": "a, b", "N": "automatic", "X": "automatic"}
-
 
 def controls_of(analysis: Analysis) -> list[dict[str, Any]]:
     fields = {public_name(name): field for name, field in analysis.options.model_fields.items()}
-    controls = []
-    for name in analysis.layout.controls:
-        field = fields[name]
-        takes = placeholder(name, field)
-        controls.append(
-            {
-                "name": name,
-                "flag": flag_name(name),
-                "kind": "number" if takes in ("N", "X") else "text",
-                "choices": ["yes"] if not takes else takes.split("|") if takes.islower() else [],
-                "usual": shown_default(field) if takes else "no",
-                "hint": _HINTS.get(takes, ""),
-                "required": field.is_required(),
-                "meaning": field.description,
-            }
-        )
-    return controls
+    return [
+        {
+            "name": name,
+            "flag": flag_name(name),
+            "takes": placeholder(name, fields[name]),
+            "usual": shown_default(fields[name]),
+            "required": fields[name].is_required(),
+            "meaning": fields[name].description,
+        }
+        for name in analysis.layout.controls
+    ]
 
 
 def chosen_options(analysis: Analysis, typed: Mapping[str, str]) -> dict[str, Any]:

@@ -13,10 +13,11 @@ from textmine.options.base import Options
 from textmine.options.catalog import ANALYSES
 from textmine.report.examples import examples_of
 from textmine.report.sections import Section
-from textmine.report.tables import words_by_row
+from textmine.report.tables import table_data, words_by_row
 from textmine.report.template import as_json
+from textmine.review.decisions import DECISION_COLUMNS
 from textmine.review.ranking import Ranking, best_first
-from textmine.runtime.progress import track
+from textmine.runtime.progress import summarize, track
 
 MOST_ROWS = 400_000  # a browser cannot scroll through a longer table
 _RANKED_AHEAD = 2000  # rows whose order is sent after a decision
@@ -24,32 +25,49 @@ _WORD_ROWS = 10
 
 
 class Result:
+    """The rows that the command gives. Those of a list that learns go on beyond the command's usual cut."""
+
     def __init__(self, command: str, options: Options, corpus: Corpus) -> None:
-        analysis = ANALYSES[command]
-        self._corpus = corpus
+        analysis, self._corpus, self._listed = ANALYSES[command], corpus, None
         self._ranking: Ranking | None = None
         if analysis.layout.ranks:
-            module, _, function = analysis.layout.ranks.rpartition(".")
-            self._ranking = getattr(import_module(f"textmine.{module}"), function)(corpus, options)
-            self._shown = np.flatnonzero(self._ranking.shown)[:MOST_ROWS]
-            result = self._ranking.rows[self._ranking.shown].reset_index(drop=True)
+            result = self._ranked_rows(analysis.layout.ranks, options)
         else:
             result = analysis.function(corpus, **{name: getattr(options, name) for name in options.model_fields_set})
         self._section = section = Section(command, command, result, options)
-        self._title, (frame, layout) = next(iter(section.tables.items()))
+        self._title, (self._frame, layout) = next(iter(section.tables.items()))
         tables = [self._table(title) for title in track(section.tables, "Laying out the result")]
         self.json = as_json(section.data(tables, corpus)).encode(errors="replace")
         self._folding = Folding(corpus.annotation.traits)
-        words = words_by_row(frame.head(MOST_ROWS), layout) if layout.word_option else pd.Series([], dtype="str")
-        self._rows_by_word = pd.Series(words.index, self._folding.texts(words.str.replace("_", " "))).sort_index(
-            kind="stable"
-        )
-        if len(frame):
+        self._rows_by_word = self._index(self._frame.head(MOST_ROWS * bool(layout.word_option)))
+        if len(self._frame):
             self.examples(self._title, 0)  # the first search of a corpus builds what all later ones use
 
+    def _ranked_rows(self, function: str, options: Options) -> pd.DataFrame:
+        module, _, name = function.rpartition(".")
+        self._listed = listed = getattr(import_module(f"textmine.{module}"), name)(self._corpus, options)
+        self._ranking = ranking = listed if isinstance(listed, Ranking) else listed.ranking
+        further = np.flatnonzero(~ranking.shown & ("min_score" not in options.model_fields_set))
+        self._rows = np.append(np.flatnonzero(ranking.shown), further)
+        ranking.verdicts(pd.DataFrame(columns=DECISION_COLUMNS, dtype="str"))  # makes its keys, which is slow
+        facts = listed.facts() if hasattr(listed, "facts") else {}
+        return summarize(ranking.rows.take(self._rows).reset_index(drop=True), **facts)
+
     def _table(self, title: str) -> dict[str, Any]:
-        cut = f"This page has the first {MOST_ROWS:,} rows. With -o, the command above writes them all."
-        return self._section.table_data(title, slice(MOST_ROWS), self._corpus) | {"cut": cut}
+        table = self._section.table_data(title, slice(MOST_ROWS), self._corpus)
+        listed = table["total"] if self._ranking is None else int(self._ranking.shown.sum())
+        if listed > MOST_ROWS:
+            table["cut"] = f"This page has the first {MOST_ROWS:,} of {listed:,} rows. The command gives them all."
+        elif listed < table["shown"]:
+            table["cut"] = f"The command stops after {listed:,} rows. Here the less likely ones follow."
+        return table | {"listed": listed}
+
+    def _index(self, frame: pd.DataFrame) -> pd.Series:
+        """Rows by their names, folded, and by the words within joined ones."""
+        names = words_by_row(frame, self._section.layout)
+        words = pd.concat([names.str.replace("_", " "), names[names.str.contains("_")].str.split("_").explode()])
+        codes, distinct = pd.factorize(words)
+        return pd.Series(words.index, pd.Index(self._folding.texts(distinct), "str")[codes]).sort_index()
 
     @property
     def learns(self) -> bool:
@@ -66,13 +84,17 @@ class Result:
 
     def rows_with(self, word: str) -> dict[str, Any]:
         """The best rows that name a word, in any of its spellings."""
-        key = self._folding.text(word.replace("_", " "))
-        rows = self._rows_by_word.loc[key:key].unique()[:_WORD_ROWS]
-        return self._section.table_data(self._title, rows, self._corpus)
+        if lookup := getattr(self._listed, "lookup", None):
+            rows = lookup(word, top=_WORD_ROWS)
+        else:
+            key = self._folding.text(word.replace("_", " "))
+            rows = self._frame.iloc[np.unique(self._rows_by_word.loc[key:key])[:_WORD_ROWS]]
+        return table_data(rows, self._section.layout, self._corpus.annotation.language)
 
     def order(self, decisions: pd.DataFrame) -> dict[str, list[int]]:
         """The decided rows, and the undecided ones that are now most worth reading."""
         if self._ranking is None or not (verdicts := self._ranking.verdicts(decisions)).any():
             return {"decided": [], "best": []}
-        best, is_open = best_first(self._ranking.worth(verdicts)[self._shown]), verdicts[self._shown] == 0
+        rows = self._rows[:MOST_ROWS]
+        best, is_open = best_first(self._ranking.worth(verdicts)[rows]), verdicts[rows] == 0
         return {"decided": np.flatnonzero(~is_open).tolist(), "best": best[is_open[best]][:_RANKED_AHEAD].tolist()}

@@ -93,8 +93,12 @@ class Session:
         if status["state"] != "done":
             return status
         loaded = self.loading.result
-        facts = facts_of(corpus_facts(loaded.corpus))
-        return status | {"facts": facts, "words": loaded.words.commonest, "formats": list(map(self._format, FORMATS))}
+        return status | {
+            "facts": facts_of(corpus_facts(loaded.corpus)),
+            "keys": loaded.corpus.metadata.usable_keys(),
+            "words": loaded.words.commonest,
+            "formats": list(map(self._format, FORMATS)),
+        }
 
     def _format(self, to: str) -> dict[str, str]:
         language = self.loading.result.corpus.annotation.language

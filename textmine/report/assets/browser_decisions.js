@@ -21,7 +21,7 @@ export class BrowserDecisions extends Decisions {
     for (const file of files) {
       if (!(this.read(`file/${file.id}`)?.saved >= file.saved)) this.write(`file/${file.id}`, file);
     }
-    addEventListener("storage", () => this.load());
+    for (const event of ["storage", "focus"]) addEventListener(event, () => this.load());
     addEventListener("beforeunload", (event) => this.unstored.size && this.pending && event.preventDefault());
     this.load();
     this.offerStranded();

@@ -36,10 +36,14 @@ export function cellText(column, row) {
 /** A cell for a spreadsheet, with numbers left as numbers. */
 export const cellValue = (column, row) => (isNumeric(column) ? column.values[row] : cellText(column, row));
 
-/** A word, which in the workbench leads to its own page. */
+/** A word, which in the workbench leads to its own page. A set leads to each of its words, and KEY=VALUE to none. */
 export function wordLink(word, tabIndex = 0) {
+  const parts = word.split(" + ");
+  if (links.word && parts.length > 1) return parts.map((one, place) => [place && " + ", wordLink(one, tabIndex)]);
   const text = element("bdi", {}, word);
-  return links.word ? element("a", { className: "word", href: links.word(word), tabIndex }, text) : text;
+  return links.word && !/\w=/.test(word)
+    ? element("a", { className: "word", href: links.word(word), tabIndex }, text)
+    : text;
 }
 
 export function tag(name, value) {

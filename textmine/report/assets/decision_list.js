@@ -35,7 +35,7 @@ export class DecisionList {
   }
 
   line(entry) {
-    const undo = once(() => {
+    const undo = once(({ detail }) => {
       this.decisions.withdraw(entry);
       const redo = once(() => {
         this.decisions.keep([entry]);
@@ -46,7 +46,7 @@ export class DecisionList {
         `Undone: ${[entry.term, entry.synonym].filter(Boolean).join(" · ")}`,
         button("Decide it again", redo),
       );
-      this.undone.lastChild.focus({ preventScroll: true });
+      if (!detail) this.undone.lastChild.focus(); // it was pressed by keyboard, and is gone now
     });
     return element(
       "li",

@@ -238,12 +238,12 @@ export class Graph {
     for (const [colour, edges] of Map.groupBy(this.edges, ({ from, to }) =>
       from.cluster === to.cluster ? from.colour : null,
     )) {
-      stroke(edges, colour ?? "#8793a3", strength * (colour ? 0.2 : 0.07), 0.5);
+      stroke(edges, colour ?? "#8793a3", strength * (colour ? 0.2 : 0.05), 0.5);
     }
     stroke(this.lit, "#1b2430", 0.55, this.lit.length > 1 ? 1 : 2.5);
     for (const node of this.nodes) {
-      Object.assign(pen, { fillStyle: node.colour, globalAlpha: isDim(node) ? 0.15 : 0.75 }).beginPath();
-      pen.arc(...this.spot(node), 1.5 + 3 * node.size * Math.min(2, 0.6 + this.view.scale), 0, 2 * Math.PI);
+      Object.assign(pen, { fillStyle: node.colour, globalAlpha: isDim(node) ? 0.15 : 0.55 }).beginPath();
+      pen.arc(...this.spot(node), (2.4 + 5 * node.size) * Math.min(1, 0.25 + this.view.scale), 0, 2 * Math.PI);
       pen.fill();
     }
     this.drawLabels(pen, isDim);

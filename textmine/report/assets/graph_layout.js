@@ -39,9 +39,9 @@ function placeIslands(islands, edges) {
   for (let round = 0; round < rounds; round++) {
     const heat = Math.max(0, 1 - round / rounds / 0.9);
     for (const bridge of bridges.values())
-      draw(bridge[0].from.island, bridge[0].to.island, (0.02 * heat * bridge.length) / most);
+      draw(bridge[0].from.island, bridge[0].to.island, (0.008 * heat * bridge.length) / most);
     for (const island of islands)
-      Object.assign(island, { x: island.x * (1 - 0.015 * heat), y: island.y * (1 - 0.04 * heat) });
+      Object.assign(island, { x: island.x * (1 - 0.008 * heat), y: island.y * (1 - 0.06 * heat) });
     separate(islands, (one, other) => one.radius + other.radius + SPACING);
   }
 }

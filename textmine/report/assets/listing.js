@@ -127,7 +127,7 @@ export class Listing {
         saveCsv(`${this.data.title === "table" ? this.section.command : this.data.title}.csv`, this.sheet()),
       ),
     ];
-    const cut = this.data.shown < this.data.total && element("p", { className: "cut" }, this.data.cut);
+    const cut = this.data.cut && element("p", { className: "cut" }, this.data.cut);
     return element(
       "footer",
       {},

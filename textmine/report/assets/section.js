@@ -36,5 +36,7 @@ export function openSection(section, context) {
     element("a", { href: address.tab(name), ariaCurrent: name === chosen ? "page" : null }, capitalized(spaced(name)));
   const tabs =
     makers.size > 1 && element("nav", { className: "tabs", ariaLabel: "Views" }, [...makers.keys()].map(tab));
-  return { view: makers.get(chosen)(), facts: definitions(section.facts, "facts"), tabs };
+  const summary = element("summary", { title: "Settings and counts" }, definitions(section.facts, "facts"));
+  const facts = section.facts.length > 0 && element("details", {}, summary);
+  return { view: makers.get(chosen)(), facts, tabs };
 }

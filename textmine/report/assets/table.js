@@ -1,24 +1,24 @@
 import { cellContent, cellText, isNumeric, PASSAGE } from "./cells.js";
-import { box, button, element, fill, isPhone } from "./dom.js";
+import { box, button, element, FONT, fill, isPhone } from "./dom.js";
 import { counted, spaced } from "./wording.js";
 
 const DRAWN_WHOLE = 300; // a longer table draws only the rows near the screen
 const MARGIN_ROWS = 40;
 export const PRINTED_ROWS = 10_000;
-const DECISION_WIDTH = 92;
+const DECISION_WIDTH = 84;
+const WIDEST = { left: 300, right: 300, document: 130, variants: 180 }; // pixels
 
 /** The pixels that suit most of a column's first values. They are fixed, so that columns stay still while scrolling. */
 function widthOf(column) {
-  if (column.kind === "series") return 132;
-  if (column.name === "relation") return 132;
-  const lengths = column.values.slice(0, 400).map((_, row) => cellText(column, row).length);
-  const usual = lengths.sort((a, b) => a - b)[Math.floor((lengths.length - 1) * (isNumeric(column) ? 1 : 0.93))] ?? 0;
-  const heading = Math.max(
-    ...spaced(column.name)
-      .split(" ")
-      .map((word) => word.length),
-  );
-  return Math.round(Math.min(270, 26 + Math.max(8 * usual, 7.2 * heading + 8)));
+  if (column.kind === "series" || column.name === "relation") return 132;
+  const ruler = element("canvas").getContext("2d");
+  ruler.font = `600 14px ${FONT}`;
+  const measure = (text) => ruler.measureText(isNumeric(column) ? text.replace(/\d/g, "0") : text).width;
+  const padding = (row) => (column.kind === "list" ? 8 * (column.values[row]?.length ?? 0) : 0);
+  const sizes = column.values.slice(0, 300).map((_, row) => measure(cellText(column, row).slice(0, 60)) + padding(row));
+  const usual = sizes.sort((a, b) => a - b)[Math.floor((sizes.length - 1) * (isNumeric(column) ? 1 : 0.9))] ?? 0;
+  const heading = Math.max(...column.name.split("_").map(measure)) * 0.86 + 12;
+  return 22 + Math.max(heading, Math.min(usual, WIDEST[column.name] ?? 240));
 }
 
 /** Rows of equal height, of which one is selected. `review` adds a column of decisions. */
@@ -67,7 +67,7 @@ export class Table {
     const isTooWide = () =>
       isPhone()
         ? columns.filter((one) => !this.isEssential(one)).length > 2
-        : fixed + 0.88 * total(columns) > this.width;
+        : fixed + 0.93 * total(columns) > this.width;
     while (this.mustFit && isTooWide() && !columns.every(this.isEssential)) {
       columns.splice(
         columns.findLastIndex((column) => !this.isEssential(column)),

@@ -19,6 +19,7 @@ import { get } from "./api.js";
 import { addButton } from "./decisions_page.js";
 import { RunWatcher, warnings } from "./tasks.js";
 
+const HINTS = { "KEY=VALUE": "key=value", "A,B": "a, b", N: "automatic", X: "automatic" };
 const KEPT_SECTIONS = 4;
 const sections = new Map(); // by the id of their run
 
@@ -30,19 +31,26 @@ async function sectionOf(run) {
   return section;
 }
 
-function control({ name, flag, choices, kind, usual, meaning, hint }, value) {
-  const typed = { type: kind, step: "any", value, placeholder: usual || hint };
-  const input = choices.length
-    ? menu(spaced(name), [["", usual || "automatic"], ...choices.map((one) => [one, one])], value)
-    : element("input", typed);
+/** An option that names a metadata key offers those of the corpus. */
+function control({ name, flag, takes, usual, meaning }, value, keys) {
+  const choices = takes === "KEY" ? keys : takes === "" ? ["yes"] : /^[a-z]/.test(takes) && takes.split("|");
+  const hint = usual || (HINTS[takes] ?? "");
+  const type = ["N", "X"].includes(takes) ? "number" : "text";
+  const input = choices
+    ? menu(
+        spaced(name),
+        [["", usual || (takes === "KEY" ? "none" : takes ? "automatic" : "no")], ...choices.map((one) => [one, one])],
+        value,
+      )
+    : element("input", { type, step: "any", value, placeholder: hint });
   return Object.assign(labelled(spaced(name), Object.assign(input, { name: flag })), { title: meaning });
 }
 
 export class AnalysisView {
-  constructor(analysis, { address, decisions }) {
+  constructor(analysis, keys, { address, decisions }) {
     const given = analysis.controls.filter(({ flag }) => address.get(flag));
     const options = Object.fromEntries(given.map(({ name, flag }) => [name, address.get(flag)]));
-    Object.assign(this, { analysis, address, decisions, command: box("command"), about: box("about") });
+    Object.assign(this, { analysis, keys, address, decisions, command: box("command"), about: box("about") });
     this.lacking = analysis.controls.find(({ name, required }) => required && !options[name]);
     this.watcher = new RunWatcher(analysis.name, options, {
       onStart: (run) => this.showCommand(run),
@@ -70,7 +78,7 @@ export class AnalysisView {
       event.preventDefault();
       location.hash = addressOf(this.address.path, Object.fromEntries(new FormData(event.target)));
     };
-    const controls = this.analysis.controls.map((one) => control(one, this.address.get(one.flag)));
+    const controls = this.analysis.controls.map((one) => control(one, this.address.get(one.flag), this.keys));
     return element(
       "form",
       { ariaLabel: "Options", onsubmit },
@@ -81,6 +89,12 @@ export class AnalysisView {
 
   open() {
     if (!this.lacking) return this.watcher.start();
+    if (this.lacking.takes === "KEY" && !this.keys.length) {
+      return fill(
+        this.watcher.node,
+        element("p", {}, "This needs documents that differ in their metadata, such as the columns of a table."),
+      );
+    }
     fill(
       this.watcher.node,
       element("p", {}, `Fill in “${spaced(this.lacking.name)}” and press Run. ${this.lacking.meaning}`),

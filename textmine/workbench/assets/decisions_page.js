@@ -152,7 +152,17 @@ export function exportView({ decisions }, formats, terminology) {
       }
     };
     const action = button([icon("download"), file], download, { ariaLabel: `Download ${label}` });
-    return box("card", element("h3", {}, label), element("code", {}, command), outcome, action);
+    return box(
+      "card",
+      element("h3", {}, label),
+      element(
+        "code",
+        {},
+        command.split(" ").map((word) => [element("span", {}, word), " "]),
+      ),
+      outcome,
+      action,
+    );
   };
   const explanation = terminology
     ? `${terminology} with what you have accepted, for other programs.`

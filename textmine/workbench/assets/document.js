@@ -21,7 +21,7 @@ export class DocumentView {
       const around = await get("document", { sentence: this.chosen, before: STRETCH, after: STRETCH });
       Object.assign(this, { first: around.first, last: around.last, sentences: around.sentences });
       const header = pageHeader(
-        documentName(around.name),
+        documentName(around.document),
         "Click any word for its page.",
         definitions(Object.entries(around.metadata), "facts"),
       );

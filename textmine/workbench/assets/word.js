@@ -1,9 +1,10 @@
 // The page of one word or phrase.
 
 import { addressOf, links } from "../../report/assets/address.js";
-import { cellText, columnOf, rowName, wordLink } from "../../report/assets/cells.js";
+import { columnOf, rowName, wordLink } from "../../report/assets/cells.js";
 import { box, button, definitions, element, fill, link, note, pageHeader, segmented } from "../../report/assets/dom.js";
 import { Review } from "../../report/assets/review.js";
+import { folded } from "../../report/assets/search.js";
 import { capitalized, counted, documentName, formatNumber } from "../../report/assets/wording.js";
 import { get } from "./api.js";
 import { addButton } from "./decisions_page.js";
@@ -34,7 +35,7 @@ function wordBars(rows) {
   const entry = (row) => ({
     name: wordLink(row.word),
     number: formatNumber(row.count),
-    weight: row.log_dice,
+    weight: 2 ** (row.log_dice / 2),
     title: `logDice ${formatNumber(row.log_dice, 1)}`,
   });
   return bars(rows.map(entry));
@@ -125,7 +126,7 @@ class Findings {
     this.watcher = new RunWatcher(analysis.name, {}, { onDone: (run) => this.show(run) });
     const further = link(
       addressOf(analysis.name, { [analysis.word_flag]: word }),
-      `All ${analysis.heading.toLowerCase()} for it`,
+      `Search for more ${analysis.heading.toLowerCase()}`,
     );
     this.node = card(
       analysis.heading,
@@ -137,8 +138,13 @@ class Findings {
   async show(run) {
     this.table = await get(`runs/${run.id}/word`, { word: this.word });
     this.review = this.table.keys && new Review(this.table, this.decisions);
-    this.watcher.node.replaceWith(this.table.shown ? this.list : note("None in the usual list."));
+    this.watcher.node.replaceWith(this.table.shown ? this.list : note("None stand out."));
     this.draw();
+  }
+
+  partner(row) {
+    const { term, synonym } = this.review.subject(row);
+    return folded(synonym) === folded(this.word) ? term : synonym;
   }
 
   draw() {
@@ -148,14 +154,12 @@ class Findings {
       const controls = review ? [review.relationButton(row), ...review.buttons(row)] : [];
       for (const control of controls) control.tabIndex = 0;
       const number =
-        measure && element("small", { title: `${measure.name}: ${measure.meaning}` }, cellText(measure, row));
+        measure &&
+        element("small", { title: `${measure.name}: ${measure.meaning}` }, formatNumber(measure.values[row], 2));
       return element(
         "li",
         {},
-        box(
-          "names",
-          rowName(table, row, (word) => wordLink(word)),
-        ),
+        box("names", review ? wordLink(this.partner(row)) : rowName(table, row, (word) => wordLink(word))),
         number,
         box("decision", controls),
       );

@@ -83,7 +83,7 @@ async function startWorkbench() {
     ["decisions", (context) => new DecisionList(context, addButton(decisions))],
     ["groups", (context) => new GroupsView(context)],
     ["export", (context) => exportView(context, corpus.formats, setup.terminology)],
-    ...setup.analyses.map((analysis) => [analysis.name, (context) => new AnalysisView(analysis, context)]),
+    ...setup.analyses.map((analysis) => [analysis.name, (context) => new AnalysisView(analysis, corpus.keys, context)]),
   ]);
   startShell(decisions, (address) => pages.get(address.path)?.({ address, decisions }) ?? overview(setup, corpus));
   for (;;) {
