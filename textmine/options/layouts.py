@@ -37,7 +37,7 @@ SYNONYMS = Layout(
     "Synonyms",
     "Accept the pairs that mean the same. For any other relation, click a row's relation.",
     ("term", "synonym"),
-    main=("relation", "score", "pos", "term_count", "synonym_count", "domain"),
+    main=("relation", "score", "reason", "pos", "term_count", "synonym_count"),
     left_out=r"\w+_example",
     evidence="apart",
     reviewed=True,
@@ -47,7 +47,8 @@ SYNONYMS = Layout(
         "confidence": "How sure the relation is.",
         "group": "The number of the group of synonyms that holds both, if any does.",
     },
-    controls=("for", "relations", "min_score", "min_count", "per_word", "pos", "where"),
+    controls=("for", "focus", "relations", "min_score", "min_count", "pos", "where"),
+    ranks="synonyms.listing.SynonymList",
     word_option="for",
 )
 TERMS = Layout(

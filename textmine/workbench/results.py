@@ -22,6 +22,7 @@ from textmine.runtime.progress import summarize, track
 MOST_ROWS = 400_000  # a browser cannot scroll through a longer table
 _RANKED_AHEAD = 2000  # rows whose order is sent after a decision
 _WORD_ROWS = 10
+_OWN_CUT = {"for_", "min_score", "relations"}  # with these the user says which rows to list, and nothing is learned
 
 
 class Result:
@@ -30,7 +31,7 @@ class Result:
     def __init__(self, command: str, options: Options, corpus: Corpus) -> None:
         analysis, self._corpus, self._listed = ANALYSES[command], corpus, None
         self._ranking: Ranking | None = None
-        if analysis.layout.ranks:
+        if analysis.layout.ranks and not options.model_fields_set & _OWN_CUT:
             result = self._ranked_rows(analysis.layout.ranks, options)
         else:
             result = analysis.function(corpus, **{name: getattr(options, name) for name in options.model_fields_set})
@@ -39,7 +40,7 @@ class Result:
         tables = [self._table(title) for title in track(section.tables, "Laying out the result")]
         self.json = as_json(section.data(tables, corpus)).encode(errors="replace")
         self._folding = Folding(corpus.annotation.traits)
-        self._rows_by_word = self._index(self._frame.head(MOST_ROWS * bool(layout.word_option)))
+        self._rows_by_word = self._index(self._frame.head(MOST_ROWS if layout.word_option else 0))
         if len(self._frame):
             self.examples(self._title, 0)  # the first search of a corpus builds what all later ones use
 
@@ -47,8 +48,7 @@ class Result:
         module, _, name = function.rpartition(".")
         self._listed = listed = getattr(import_module(f"textmine.{module}"), name)(self._corpus, options)
         self._ranking = ranking = listed if isinstance(listed, Ranking) else listed.ranking
-        further = np.flatnonzero(~ranking.shown & ("min_score" not in options.model_fields_set))
-        self._rows = np.append(np.flatnonzero(ranking.shown), further)
+        self._rows = np.argsort(~ranking.shown, kind="stable")
         ranking.verdicts(pd.DataFrame(columns=DECISION_COLUMNS, dtype="str"))  # makes its keys, which is slow
         facts = listed.facts() if hasattr(listed, "facts") else {}
         return summarize(ranking.rows.take(self._rows).reset_index(drop=True), **facts)
