@@ -141,7 +141,8 @@ export class ScatterPlot {
     const [left, top, height] = [this.box.left + this.box.width + 24, this.box.top + 20, this.box.height - 20];
     pen.textAlign = "left";
     pen.fillText(this.measures[2].name, left, top - 14);
-    for (const tick of this.colour.ticks) {
+    const every = Math.ceil((18 * this.colour.ticks.length) / height);
+    for (const tick of this.colour.ticks.filter((_, place) => place % every === 0)) {
       pen.fillText(tickText(tick), left + 17, top + (1 - this.colour.share(tick)) * height);
     }
     pen.fillStyle = pen.createLinearGradient(0, top + height, 0, top);

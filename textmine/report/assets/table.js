@@ -6,17 +6,18 @@ const DRAWN_WHOLE = 300; // a longer table draws only the rows near the screen
 const MARGIN_ROWS = 40;
 export const PRINTED_ROWS = 10_000;
 const DECISION_WIDTH = 84;
-const WIDEST = { left: 300, right: 300, document: 130, variants: 180 }; // pixels
+const WIDEST = { left: 300, right: 300, document: 130, variants: 150, reason: 130, evidence: 150 }; // pixels
 
 /** The pixels that suit most of a column's first values. They are fixed, so that columns stay still while scrolling. */
-function widthOf(column) {
+function widthOf(column, isName) {
   if (column.kind === "series" || column.name === "relation") return 132;
   const ruler = element("canvas").getContext("2d");
   ruler.font = `600 14px ${FONT}`;
   const measure = (text) => ruler.measureText(isNumeric(column) ? text.replace(/\d/g, "0") : text).width;
   const padding = (row) => (column.kind === "list" ? 8 * (column.values[row]?.length ?? 0) : 0);
   const sizes = column.values.slice(0, 300).map((_, row) => measure(cellText(column, row).slice(0, 60)) + padding(row));
-  const usual = sizes.sort((a, b) => a - b)[Math.floor((sizes.length - 1) * (isNumeric(column) ? 1 : 0.9))] ?? 0;
+  const usual =
+    sizes.sort((a, b) => a - b)[Math.floor((sizes.length - 1) * (isNumeric(column) ? 1 : isName ? 0.97 : 0.8))] ?? 0;
   const heading = Math.max(...column.name.split("_").map(measure)) * 0.86 + 12;
   return 22 + Math.max(heading, Math.min(usual, WIDEST[column.name] ?? 240));
 }
@@ -60,14 +61,14 @@ export class Table {
   resize() {
     if (this.width === this.node.clientWidth || this.isWhole) return this.draw();
     this.width = this.node.clientWidth;
-    for (const column of this.wanted) column.width ??= widthOf(column);
+    for (const column of this.wanted) column.width ??= widthOf(column, this.data.subject.includes(column.name));
     const fixed = 24 + (this.review ? DECISION_WIDTH : 0);
     const total = (columns) => columns.reduce((sum, column) => sum + column.width, 0);
     const columns = [...this.wanted];
     const isTooWide = () =>
       isPhone()
         ? columns.filter((one) => !this.isEssential(one)).length > 2
-        : fixed + 0.93 * total(columns) > this.width;
+        : fixed + 0.96 * total(columns) > this.width;
     while (this.mustFit && isTooWide() && !columns.every(this.isEssential)) {
       columns.splice(
         columns.findLastIndex((column) => !this.isEssential(column)),

@@ -138,7 +138,11 @@ class Findings {
   async show(run) {
     this.table = await get(`runs/${run.id}/word`, { word: this.word });
     this.review = this.table.keys && new Review(this.table, this.decisions);
-    this.watcher.node.replaceWith(this.table.shown ? this.list : note("None stand out."));
+    this.watcher.node.replaceWith(
+      ...(this.table.shown
+        ? [note(this.review ? "The likeliest, with their scores." : "The strongest, with their confidence."), this.list]
+        : [note("None stand out.")]),
+    );
     this.draw();
   }
 
