@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
-from textmine.review.decisions import decision_keys, ranks_synonyms, read_decisions
+from textmine.review.decisions import DECISION_COLUMNS, decision_keys, ranks_synonyms, read_decisions
 
 
 def keys_of(frame: pd.DataFrame, language: str | None) -> dict[str, Any]:
@@ -22,12 +22,17 @@ def keys_of(frame: pd.DataFrame, language: str | None) -> dict[str, Any]:
     }
 
 
-def entries_of(decisions: pd.DataFrame, language: str | None) -> list[dict[str, Any]]:
-    """Decisions with their keys, in the order of their file."""
-    keys = decision_keys(decisions, language).astype({"turned": int})
-    table = decisions.join(keys[["pair", "spelling", "turned"]])[keys["kind"] != "unused"]
-    names = list(table)
-    return [dict(zip(names, row, strict=True)) for row in zip(*(table[name].tolist() for name in names), strict=True)]
+def entries_of(
+    decisions: pd.DataFrame, language: str | None, known: dict[tuple[str, str], dict[str, Any]] | None = None
+) -> list[dict[str, Any]]:
+    """Decisions with their keys, in the order of their file. Folding is slow, so `known` keeps the keys of pairs."""
+    known = {} if known is None else known
+    decisions = decisions[decisions["relation"] != "unused"]
+    rows = list(zip(*(decisions[name].tolist() for name in DECISION_COLUMNS), strict=True))
+    if new := list({row[:2] for row in rows} - known.keys()):
+        keys = decision_keys(pd.DataFrame(new, columns=["term", "synonym"]), language).astype({"turned": int})
+        known.update(zip(new, keys[["pair", "spelling", "turned"]].to_dict("records"), strict=True))
+    return [dict(zip(DECISION_COLUMNS, row, strict=True)) | known[row[:2]] for row in rows]
 
 
 def file_snapshot(path: Path, language: str | None) -> dict[str, Any]:

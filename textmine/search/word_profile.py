@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -152,6 +153,7 @@ class WordProfiles:
                 yield from ((groups.key, groups.labels[code], int(counts[code]), rates[code]) for code in shown)
 
 
+@cache
 def _among(tags: str) -> np.ndarray:
     """Whether each tag is one of these."""
     return np.array([tag in tags.split() for tag in TAGS])

@@ -24,6 +24,7 @@ class Review:
     def __init__(self, path: Path, language: str | None, terminology: Path | None) -> None:
         self._file, self._language, self._terminology = DecisionFile(path, language), language, terminology
         self._lock = threading.RLock()
+        self._keys: dict[tuple[str, str], dict[str, Any]] = {}
         self._listed: tuple[pd.DataFrame, dict[str, Any]] | None = None
 
     def decisions(self) -> pd.DataFrame:
@@ -35,7 +36,7 @@ class Review:
         with self._lock:
             decisions = self._file.read()
             if self._listed is None or self._listed[0] is not decisions:
-                entries = entries_of(decisions, self._language)
+                entries = entries_of(decisions, self._language, self._keys)
                 version = hashlib.sha256(as_json(entries).encode(errors="replace")).hexdigest()[:16]
                 self._listed = decisions, {"version": version, "entries": entries}
             listing = self._listed[1]
