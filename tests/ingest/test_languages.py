@@ -108,6 +108,14 @@ def test_french_terms_are_noun_phrases_without_a_model():
     assert not any("progressent" in term or "rapidement" in term for term in terms)
 
 
+def test_an_untranslated_sentence_gives_no_items():
+    english = "It is installed with the tools."
+    found = [item for unit in items(load(f"{FRENCH} {english} {FRENCH}")) for item in unit]
+    assert "cheval" in found
+    assert not {"installed", "tools", "tool"} & {*found}
+    assert "installed" in items(load(english, language="de"))[0]
+
+
 def test_quoted_english_brings_no_function_words():
     assert "the" not in items(load(FRENCH[:-1] + ", selon the Times."))[0]
 

@@ -46,6 +46,13 @@ def items(*texts):
         ("@united, #fail, C++, C#, pg_user, --force", "@united , #fail , C++ , C# , pg_user , --force"),
         ("See .gitignore or https://a.org/x?y=1.", "See .gitignore or https://a.org/x?y=1 ."),
         (r"$N$-body, $\alpha$-helix, $x^2 + y$", "N-body , α-helix , $x^2\xa0+\xa0y$"),
+        ("It needs tests.(2,3) Fit valve(s) now", "It needs tests . (2,3) | Fit valve (s) now"),
+        (
+            "The A/C, disk I/O and 5g, but C/C++ and/or x/y/z",
+            "The A/C , disk I/O and 5g , but C / C++ and / or x / y / z",
+        ),
+        ("Give '--tags' or \"-v\"", "Give ' --tags ' or \" -v \""),
+        ("See example.com/a?b=1, \x1b[31mnow\x1b[0m", "See example.com/a?b=1 , now"),
         ("from $5 to US$ 6", "from $ 5 to US $ 6"),
         ("Fish &amp;amp; chips don&#39;t, Ni&ntilde;o, R&D;", "Fish & chips do n't , Niño , R&D ;"),
         ("phone👍🏽thanks🇫🇷", "phone 👍🏽 thanks 🇫🇷"),
@@ -62,6 +69,10 @@ def test_english_is_cut(text, expected):
         ("de", "Birnen usw. Die Preise stiegen.", "Birnen usw. | Die Preise stiegen ."),
         ("de", "Am 3. Mai, z. B. in Köln bzw. Bonn.", "Am 3 . Mai , z. B. in Köln bzw. Bonn ."),
         ("fr", "L'état a-t-il rendez-vous aujourd'hui ?", "L' état a -t-il rendez-vous aujourd'hui ?"),
+        ("fr", "« Oui ! » dit-il. « Fini. » Il part.", "« Oui ! » dit -il . | « Fini . » | Il part ."),
+        ("de", "Er ging. »Halt!« Sie blieb.", "Er ging . | » Halt ! « | Sie blieb ."),
+        ("he", 'זה \u202bצה"ל\u202c', 'זה צה"ל'),
+        ("ur", "یہ ہے۔ وہ ہے۔", "یہ ہے ۔ | وہ ہے ۔"),
         ("nl", "Geef een hand. Paarden lopen.", "Geef een hand . | Paarden lopen ."),
         ("hi", "भारत एक देश है। यह बड़ा है।", "भारत एक देश है । | यह बड़ा है ।"),
     ],
@@ -98,6 +109,20 @@ def test_a_lemma_that_occurs_beats_one_that_does_not(other, lemma):
 def test_identifiers_and_handles_count_as_they_are():
     (found,) = items("@united and @AmericanAir dropped pg_user_mapping after open() in getValues.")
     assert found == ["@united", "@americanair", "drop", "pg_user_mapping", "open()", "getvalues"]
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Pump(s) leaking oil; valve(s) stuck;", "valve"),
+        ("Open Settings -> Network -> Proxy", "proxy"),
+        ("Priority = High; Owner = Bob", "priority"),
+        ("The two LHS and all RHS are equal.", "rhs"),
+        ("We have two DOGS here.", "dog"),
+    ],
+)
+def test_notes_with_signs_and_capitals_keep_their_words(text, word):
+    assert word in items(text)[0]
 
 
 def test_code_and_marks_are_no_words():

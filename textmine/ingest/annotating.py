@@ -13,6 +13,7 @@ from textmine.ingest.notation import plain_text
 from textmine.ingest.preannotated import CONLLU_WORD, parse_conllu, parse_tokens
 from textmine.ingest.segments import assemble_shard
 from textmine.ingest.tokenizing import tokenize
+from textmine.languages.typography import plain_spelling
 
 
 @dataclass
@@ -21,14 +22,14 @@ class Annotated:
     annotation: Annotation
 
 
-_VISIBLE = re.compile(r"[^\s\0- \xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_VISIBLE = re.compile(r"[^\s\0- ]")
 _WORD_LINE = re.compile(CONLLU_WORD, re.MULTILINE)
 
 
 def has_tokens(document: Document) -> bool:
     first = (_WORD_LINE if document.kind == "conllu" else _VISIBLE).search(document.text)
-    if first and first[0] == "&" and document.kind == "text":  # it may be all &nbsp;
-        first = _VISIBLE.search(plain_text(document.text))
+    if first and document.kind != "conllu" and not first[0].isalnum():  # it may be all &nbsp; or invisible marks
+        first = _VISIBLE.search((plain_text if document.kind == "text" else plain_spelling)(document.text))
     return bool(first)
 
 

@@ -1,4 +1,4 @@
-"""What spelling and neighbours say about a token, whichever annotator read it: identifiers, code and acronyms."""
+"""What spelling and neighbours say about a token, with any annotator: identifiers, code, quoted English, acronyms."""
 
 import numpy as np
 import pyarrow as pa
@@ -7,16 +7,21 @@ import pyarrow.compute as pc
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among, mask_of, matches
 from textmine.corpus.shard import TAG
-from textmine.ingest.segments import HAS_LETTER, HAS_LETTER_OR_DIGIT, Gap, Readings, Segments
+from textmine.ingest.notation import WEB_DOMAINS
+from textmine.ingest.segments import HAS_LETTER, HAS_LETTER_OR_DIGIT, IS_UNSPACED, Gap, Readings, Segments
 from textmine.ingest.sentences import IS_MARK, Paragraphs
+from textmine.languages import UNSTATED
+from textmine.languages.language import Language
 
 # pg_user, @united, #fail, open(), std::map, os.path, getValue, --force
 _IDENTIFIER = r"^[@#.]\w|\w_|\pL\(\)$|\w::\w|\pL\pL\.\pL\pL|^\p{Ll}{2,}\p{Lu}\p{Ll}|^--?\pL"
-_ADDRESS = r"://|^www\.|\w@\w"
+_ADDRESS = rf"://|^www\.|\w@\w|\w\.({WEB_DOMAINS})/."
 # Also paths, formulas, assignments and hashes.
 _CODE = _ADDRESS + r"|^[~.]*/.|^\.\w+/|^:\w.*:$|\\.|^\$.+\$$|\w(=|[!<>]=|->).|^[\da-f]{32,}$|^[\w+]{60}"
-_CODE_SIGNS = ("{", "}", "=", "==", "!=", "+=", ":=", "->", "=>", "&&", "||", ">>>")
+_CODE_SIGNS = ("{", "}", "==", "!=", "+=", ":=", "&&", "||", ">>>")
+_SHARED_SIGNS = ("=", "->", "=>")  # notes and tickets have these too: Settings -> Network -> Proxy
 _WORDS_PER_CODE_SIGN = 3
+_LEAST_FUNCTION_WORDS = 3  # that show a sentence's language
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "INTJ", "PART", "PRON", "SCONJ")
 _NOUNS = ("NOUN", "PROPN")
 _LONGEST_DEFINITION = 8  # words
@@ -28,10 +33,13 @@ def corrected(segments: Segments, readings: Readings, annotation: Annotation) ->
     noun, symbol = (TAG[tag if annotation.tagged else "X"] for tag in ("PROPN", "SYM"))
     readings = _by_spelling(readings, forms, annotation.tagged)
     # Code that is set apart in markup never comes this far; this is the code in plain text.
-    code = np.flatnonzero(_in_code(segments, forms, readings.tokens))
-    code = code[matches(forms, HAS_LETTER)[readings.tokens[code]]]
+    is_apart = _in_code(segments, forms, readings.tokens)
+    if not annotation.traits.has_tagger:
+        is_apart |= _untranslated(segments, forms, readings.tokens, annotation.traits)
+    apart = np.flatnonzero(is_apart)
+    apart = apart[matches(forms, HAS_LETTER)[readings.tokens[apart]]]
     readings = _with_acronyms(segments, readings, annotation, noun)
-    return _without_unused(_changed(readings, code, pos=symbol, stop=True, alternative=None))
+    return _without_unused(_changed(readings, apart, pos=symbol, stop=True, alternative=None))
 
 
 def _by_spelling(readings: Readings, forms: pa.Array, tagged: bool) -> Readings:
@@ -48,7 +56,7 @@ def _by_spelling(readings: Readings, forms: pa.Array, tagged: bool) -> Readings:
             [TAG["X"], pos, TAG["NUM"], TAG["SYM"]],
             TAG["PUNCT"],
         )
-        is_name = is_identifier | is_plural | matches(forms, r"^\d[A-Z]$")  # 5G
+        is_name = is_identifier | is_plural | matches(forms, r"^(\d[A-Z]|[2-6]g|\p{Lu}/\p{Lu})$")  # 5G, I/O
         pos[is_name & ~_has_tag(pos, *_NOUNS)] = TAG["PROPN"]
         pos[is_code] = TAG["SYM"]
         pos[has_letter & matches(forms, _ADDRESS)] = TAG["PROPN"]  # as in the treebanks; but it is a stop word
@@ -70,13 +78,33 @@ def _in_code(segments: Segments, forms: pa.Array, tokens: np.ndarray) -> np.ndar
     firsts = np.flatnonzero(segments.gaps >= Gap.PARAGRAPH)
     lasts = np.append(firsts[1:], len(tokens)) - 1
     is_word = matches(forms, HAS_LETTER)
-    signs = (is_among(forms, _CODE_SIGNS) | matches(forms, r"\w(=|->).|\(\)$"))[tokens]
+    signs = (is_among(forms, _CODE_SIGNS) | matches(forms, r"\w->.|\(\)$"))[tokens]
+    shared = (is_among(forms, _SHARED_SIGNS) | matches(forms, r"\w=."))[tokens]
     brackets = np.flatnonzero(is_among(forms, "(")[tokens] & (segments.gaps == Gap.NONE))
     signs[brackets] = is_word[tokens[brackets - 1]]  # a call
     signs[lasts] |= is_among(forms, ";")[tokens[lasts]]
-    in_signs, in_words = (np.add.reduceat(mask, firsts, dtype=np.int32) for mask in (signs, is_word[tokens]))
-    is_code = (in_signs >= 2) & (_WORDS_PER_CODE_SIGN * in_signs >= in_words) & ~is_among(forms, ".!?")[tokens[lasts]]
+    sure, in_signs, in_words = (
+        np.add.reduceat(mask, firsts, dtype=np.int32) for mask in (signs, signs | shared, is_word[tokens])
+    )
+    is_code = (sure > 0) & (in_signs >= 2) & (_WORDS_PER_CODE_SIGN * in_signs >= in_words)
+    is_code &= ~is_among(forms, ".!?")[tokens[lasts]]
     return np.repeat(is_code, lasts - firsts + 1)
+
+
+def _untranslated(segments: Segments, forms: pa.Array, tokens: np.ndarray, language: Language) -> np.ndarray:
+    """The tokens of English sentences in documents that also have sentences in the corpus's own language."""
+    lower = pc.utf8_lower(forms)
+    is_english, is_own = is_among(lower, UNSTATED.stop_words), is_among(lower, language.stop_words)
+    is_own |= matches(forms, IS_UNSPACED) & language.unspaced
+    is_own &= matches(forms, HAS_LETTER)
+    firsts = np.flatnonzero(segments.gaps >= Gap.SENTENCE)
+    english, own = (
+        np.add.reduceat(mask[tokens], firsts, dtype=np.int32) for mask in (is_english & ~is_own, is_own & ~is_english)
+    )
+    document = np.cumsum(segments.gaps[firsts] == Gap.DOCUMENT)
+    has_own = np.bincount(document, own >= np.maximum(_LEAST_FUNCTION_WORDS, english))[document] > 0
+    found = has_own & (english >= _LEAST_FUNCTION_WORDS * np.maximum(own, 1))
+    return np.repeat(found, np.diff(firsts, append=len(tokens)))
 
 
 def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotation, noun: int) -> Readings:
@@ -92,6 +120,7 @@ def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotatio
     is_function = _has_tag(pos, *_CLOSED_CLASSES)[tokens[places]]
     has_article = is_among(pc.utf8_lower(forms), annotation.traits.articles) & matches(forms, r"\p{Ll}")
     is_noun = is_defined | is_function & has_article[tokens[places - 1]] & (segments.gaps[places] == Gap.SPACE)
+    is_noun |= stands_out & _end_in_own_s(types, annotation)[tokens[places]]
     is_misread = mask_of(types["stop"]) | mask_of(pc.not_equal(types["lemma"], pc.utf8_lower(forms)))
     is_misread |= ~_has_tag(pos, *_NOUNS) & annotation.tagged
     doubtful = places[stands_out & is_misread[tokens[places]] & ~is_noun]
@@ -100,6 +129,15 @@ def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotatio
     as_noun = {"lemma": pc.utf8_lower(forms), "pos": noun, "stop": False}
     readings = _changed(readings, places[is_noun & ~is_defined], **as_noun, alternative=None)
     return _changed(readings, places[is_defined], **as_noun, alternative=forms)
+
+
+def _end_in_own_s(types: pa.Table, annotation: Annotation) -> np.ndarray:
+    """The types in capitals that were read as plurals, although what is left is no word: LHS, but not DOGS."""
+    forms, lemmas = (types[name].combine_chunks() for name in ("form", "lemma"))
+    found = matches(forms, r"^\p{Lu}+S$") & _has_tag(types["pos"].to_numpy(), *_NOUNS)
+    found &= mask_of(pc.not_equal(lemmas, pc.utf8_lower(forms)))
+    found[found] = [len(stem) < 3 or not annotation.traits.knows(stem) for stem in lemmas.filter(found).to_pylist()]
+    return found
 
 
 def _are_defined(segments: Segments, forms: pa.Array, tokens: np.ndarray, places: np.ndarray) -> np.ndarray:

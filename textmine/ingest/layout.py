@@ -98,8 +98,14 @@ class _Layout:
         import wordfreq
 
         code = self._language.code
-        has_list = code in wordfreq.available_languages() and code not in ("ja", "ko", "zh")
-        return has_list and bool(wordfreq.zipf_frequency(word, code) >= zipf)
+        return _has_frequencies(code) and bool(wordfreq.zipf_frequency(word, code) >= zipf)
+
+
+@cache
+def _has_frequencies(code: str) -> bool:
+    import wordfreq
+
+    return code in wordfreq.available_languages() and code not in ("ja", "ko", "zh")  # it reads a folder each time
 
 
 @cache

@@ -10,7 +10,11 @@ BOUND_SPACE = "\xa0"  # a space inside a token; any that the text had are plain 
 NOTE_MARK = (
     r"\[(?:\^\w{1,20}|\d{1,3}(?:[,;–-]\s?\d{1,3})*|[a-z]|(?:note|nb|Note|Anm\.)\s\d{1,3}|\w+\sneeded|edit)\](?::\d+)?"
 )
+ROUND_MARK = r"\(\d{1,3}(?:[,–-]\d{1,3})*\)"  # of a note, if it touches the punctuation before it: tests.(2)
+OPTIONAL_PLURAL = r"\((?:e?s|E?S)\)"  # valve(s)
+WEB_DOMAINS = "com|org|net|edu|gov|io|co|ly|be|eu|uk|de|fr|nl"  # before a slash, these show an address
 
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,31};)")
 _NOTE_MARK = re.compile(NOTE_MARK)
 # As in Pandoc, no space follows the opening dollar sign, and neither does a space precede nor a digit follow the other.
@@ -30,6 +34,7 @@ def plain_text(text: str) -> str:
     >>> plain_text(r"Ni&ntilde;o &amp; the $N$-body, $\\alpha$ or CO$_2$ for $5")
     'Niño & the N-body, α or CO2 for $5'
     """
+    text = _TERMINAL_COLOUR.sub(" ", text) if "\x1b" in text else text
     text = plain_spelling(_ENTITY.sub(_decoded, text) if "&" in text else text)
     return _FORMULA.sub(_written_out, text) if "$" in text or "\\(" in text else text
 

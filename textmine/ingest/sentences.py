@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textmine.corpus.arrays import is_among, matches
-from textmine.ingest.notation import NOTE_MARK
-from textmine.ingest.segments import Gap, Segments
+from textmine.ingest.notation import NOTE_MARK, OPTIONAL_PLURAL, ROUND_MARK
+from textmine.ingest.segments import HAS_LETTER_OR_DIGIT, Gap, Segments
 from textmine.languages.language import Language
 
-IS_MARK = "^(" + NOTE_MARK.replace(r"\s", "\xa0") + "|[⁰¹²³⁴-⁹][^\\pL]*|[†‡]+)$"
-_STOP = r"^[.!?。！？؟।։]+$"
+IS_MARK = "^(" + NOTE_MARK.replace(r"\s", "\xa0") + f"|{ROUND_MARK}|{OPTIONAL_PLURAL}|[⁰¹²³⁴-⁹][^\\pL]*|[†‡]+)$"
+_STOP = r"^[.!?。！？．｡؟۔।॥։።။។]+$"
 _CLOSER = r"""^["')\]»«」』）*_]+$"""
 _MOST_CLOSERS = 12  # quotes, brackets and marks of notes
 _SHORT_WORD = r"^\p{Lu}?\p{Ll}{1,5}$"
@@ -81,6 +81,7 @@ def mark_sentences(segments: Segments, language: Language) -> Segments:
     leads_on = _leads_on(stops, language)
 
     goes_on = following.like(r"^[,;:.!?)\]]")
+    goes_on |= stops.is_tight & stop.among("．") & following.like(r"^\d")  # a decimal point in full width
     goes_on |= stops.is_tight & stop.among(["."]) & ~following.like(r"^[\p{Lu}\p{Lo}]")  # branch.<name>.merge
     is_short = touches & before.like(_SHORT_WORD) & following.like(r"^[\p{Ll}\pN]") & stops.uses_capitals & ~is_listed
     goes_on |= is_short & ~before.known(is_short)  # an abbreviation that no list has
@@ -125,11 +126,14 @@ def _after_closers(segments: Segments, stops: np.ndarray, is_stop: np.ndarray) -
     is_mark = matches(forms, IS_MARK)
     is_closer = matches(forms, _CLOSER) | is_stop | is_mark
     is_number = matches(forms, r"^\d{1,3}([,-]\d{1,3})*$")  # a raised number that was copied as a plain one: tests.2
+    is_guillemet, is_word = is_among(forms, "»"), matches(forms, HAS_LETTER_OR_DIGIT)
     nexts = stops + 1
     for _ in range(_MOST_CLOSERS):
         token = tokens.take(nexts, mode="clip")
         is_note = is_number[token] & (nexts == stops + 1) & (gaps[nexts + 1] > Gap.NONE)
         closes = (is_closer[token] | is_note) & (gaps[nexts] == Gap.NONE) | is_mark[token] & (gaps[nexts] == Gap.SPACE)
+        opens = is_word[tokens.take(nexts + 1, mode="clip")] & (gaps[nexts + 1] == Gap.NONE)  # »Halt« in German
+        closes |= is_guillemet[token] & (gaps[nexts] == Gap.SPACE) & ~opens  # « Oui. » in French
         if not closes.any():
             break
         nexts += closes

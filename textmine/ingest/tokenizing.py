@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from textmine.ingest.layout import mark_paragraphs
-from textmine.ingest.notation import NOTE_MARK, bind_notation, plain_text
+from textmine.ingest.notation import NOTE_MARK, OPTIONAL_PLURAL, ROUND_MARK, WEB_DOMAINS, bind_notation, plain_text
 from textmine.ingest.segments import UNSPACED, Gap, Segments, recut, split_at_spaces
 from textmine.ingest.sentences import mark_sentences
 from textmine.languages.language import Language
@@ -21,6 +21,7 @@ _UNITS = r"(?i:[kcmnµμ]m|[kmµμn]g|[mµμd]l|[kmgt]b|[kmg]?hz|[km]w|kwh|lbs?|
 # A full stop does not where a space or the mark of a note was meant: end.Next, tests.2
 _JOINER = r"""
     [-&'·] | _+ | :: | (?<=\d)[,:](?=\d) | /(?=\d) | (?<=\d)['′]-
+    | (?<=\p{Hebrew})"(?=\p{Hebrew}(?!\w))
     | \. (?! (?<=[\p{Ll}\d]\.)\p{Lu}(?:\p{Ll}+|$)(?![\w(]) | (?<=\p{Ll}{4}\.)\d{1,3}(?:[,–-]\d{1,3})*$ )
 """
 _WORD = rf"""
@@ -32,21 +33,25 @@ _WORD = rf"""
 _TOKENS = [
     # Code: addresses, paths, formulas, assignments
     r"""(?:[a-z]{2,8}://|www\.) [^<>"'\[\]]* [\w/\#=] | [\w.+-]{1,64} @ \w[\w-]* (?:\.[\w-]+)+""",
+    rf"""(?<![\w.-]) [a-z\d.-]{{1,64}} \.(?:{WEB_DOMAINS})/ [^<>"'\[\]]* [\w/\#=]""",
     r"(?<![\w/.)]) (?:~|\.\.?)? /[\w.-]+/ (?:[\w./*-]*[\w/*])? | (?:[A-Z]:)? \\[\w\\.]*\w",
     r"\$\$? (?=[^$]*[\\^=<>{_(+\xa0]) [^$]+ \$\$?(?!\d) | \\\(.+?\\\)",
     r"""-{0,2} \w[\w.-]* (?:[!<>]?=+|->) [\w"'$/.-] [^,;()\[\]]*? (?=[,;()\[\]]|[.:]?$)""",
     r":[a-z][a-z:]{1,20}: (?=`)",  # a role of reStructuredText
     # Names in code and in posts: @united, #fail, __init__, open(), --force, .gitignore
     r"(?<![\w\#]) [@\#](?=\w*\p{L})\w+ | __\w+__ | \p{L}+\(\) | (?<![^(\[`]) --\p{Ll}[\w-]*\w",
+    r"""(?<=^[(\[]?["']) --?\p{Ll}[\w-]*""",  # an option in quotes
+    rf"(?<![\w/]) {_LETTER}/{_LETTER} (?![\w/+\#'])",  # I/O, A/C, w/o
     r"""(?<![^(\["'`/*]) \.(?:\p{Ll}|\p{Lu}{2}) (?:[\w./-]*\w)?""",
     # Raised figures that belong to a word: m², 10⁻³, Ca²⁺, ¹⁴C. All others are the marks of notes.
     rf"(?:{_LETTER}{{1,2}}|\d+) ⁻?{_RAISED}(?:(?<=\d⁻?.){_RAISED})? [⁺⁻]? (?!{_RAISED}) | \p{{L}}{{1,2}}[⁺⁻]",
     rf"(?<![^(\[]) {_RAISED}+ \p{{Lu}}\p{{Ll}}? (?!\p{{L}})",
     rf"{NOTE_MARK} | {_RAISED}+ (?:[,˒⁻–-]{_RAISED}+)*",
+    rf"(?<=\p{{Ll}}{{2}}[.,;]) {ROUND_MARK}$ | (?<=\p{{L}}{{2}}) {OPTIONAL_PLURAL}",
     # U.S., Ph.D., U.S.-based
     rf"(?:{_LETTER}\. | \p{{Lu}}\p{{Ll}}\.(?=\p{{Lu}}\.)){{2,}} (?:-{_INSIDE}+)* (?:'s)? (?!{_INSIDE})",
-    # The number of $5M and 10mg; but 5G and 4K are words.
-    rf"(?<=[$€£]) \d[\d.,]* (?=[KMB]\b) | \d+(?:[.,]\d+)* (?=(?:{_UNITS})(?![\w-]))",
+    # The number of $5M and 10mg; but 5G, 5g and 4K are words.
+    rf"(?<=[$€£]) \d[\d.,]* (?=[KMB]\b) | (?![2-6]g\b) \d+(?:[.,]\d+)* (?=(?:{_UNITS})(?![\w-]))",
     _WORD,
     rf"[{UNSPACED}][{UNSPACED}\p{{M}}]*",
     # A clitic after a space or a bracket, signs of several characters, and one sign or emoji

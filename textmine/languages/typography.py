@@ -9,7 +9,8 @@ _PLAIN = {
     **dict.fromkeys("‘’‚‛ʼ", "'"),
     **dict.fromkeys("“”„‟", '"'),
     **dict.fromkeys("\u2010\u2011", "-"),
-    **dict.fromkeys("\xad\u200b\u2060\ufeff\u200e\u200f", ""),
+    **dict.fromkeys("\xad\u200b\u2060\ufeff", ""),
+    **dict.fromkeys("\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069", ""),  # of direction
     **dict.fromkeys("\xa0\u1680\u202f\u205f\u3000", " "),
     **dict.fromkeys(map(chr, range(0x2000, 0x200B)), " "),
     **dict.fromkeys("\x85\u2028", "\n"),

@@ -29,10 +29,10 @@ class Lemmas:
 
     def of(self, word: str, plural_endings: tuple[str, ...]) -> tuple[str, str | None]:
         """The lemma in lower case; and for a word that the dictionary lacks, what may be its singular."""
-        lower = word.lower()
-        if not word[0].isalpha() or (word.isupper() and len(word) <= _LONGEST_ACRONYM):
+        lower = word.replace("İ", "i").lower()  # lower() leaves the dot behind as an accent
+        if not word[0].isalpha() or word.endswith(".") or (word.isupper() and len(word) <= _LONGEST_ACRONYM):
             return lower, None
-        lemma = str(self._library.lemmatize(word, self._code)).lower()
+        lemma = str(self._library.lemmatize(word, self._code)).replace("İ", "i").lower()
         lemma = lemma.replace("ß", "ss") if "ss" in lower else lemma  # its German is partly in the old spelling
         if lemma == lower and lower.endswith(plural_endings) and len(word) > _LONGEST_ACRONYM and not self.knows(word):
             return lemma, next(lower.removesuffix(ending) for ending in plural_endings if lower.endswith(ending))
