@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 import textmine as tm
+from textmine.corpus.regrouping import headings_of
 from textmine.corpus.storage import LOCK, IndexWriter
-from textmine.ingest import resuming
+from textmine.ingest import merging, resuming
+from textmine.ingest.identity import Matching
 from textmine.ingest.reading import read_source
 from textmine.options.corpus import LoadOptions
 
@@ -52,11 +54,40 @@ def append(tmp_path):
             "status,text\nshut,It leaks.\nopen,Hot.\nopen,No.",
             (1, 1, 1),
         ),
+        (
+            "id,item,text\n1,kettle,Good and very cheap.\n2,kettle,It leaks.",
+            "b.csv",
+            "id,item,text\n1,toaster,Good and very cheap.\n2,toaster,It burns.",
+            (2, 0, 0),
+        ),
+        ("text\nGood\nFine\nBad\nThe room was cold.", "b.csv", "text\nBad\nA very fine view.\nGood\nFine", (4, 0, 0)),
+        ("id,text\n1,Jams.\n2,Mute.\n3,Slow.", "b.csv", "id,team,text\n1,x,Jams.\n2,x,Mute.\n3,y,Slow.", (0, 3, 0)),
+        ("week,text\n1,No.\n1,It leaks.\n1,No.", "a.csv", "week,text\n2,No.\n2,Too loud.\n2,No.", (3, 0, 0)),
+        ("week,text\n1,Reset the password of Ann.", "a.csv", "week,text\n2,Reset the password of Bo.", (1, 0, 0)),
+        ("week,text\n1,Reset the pasword of Ann.", "a.csv", "week,text\n1,Reset the password of Ann.", (0, 1, 0)),
     ],
 )
 def test_a_second_table(append, first, name, second, expected):
     append("a.csv", first)
     assert append(name, second) == expected
+
+
+@pytest.mark.parametrize(("column", "second"), [("name", "a.csv"), ("name", "b.csv"), ("id", "a.csv")])
+def test_format_1_knows_the_rows_that_it_named_by_their_author(tmp_path, column, second):
+    rows = [("Ann", "Good."), ("Ann", "It leaks."), ("Bo", "Good.")]
+    tm.index_corpus(
+        [tm.Document(text, name, {"file": "a.csv", column: name}) for name, text in rows], tmp_path / "index"
+    )
+    old = tm.load_corpus(tmp_path / "index")
+    headings = [
+        one | {"origin": None, "name": name}
+        for one, (name, _) in zip(headings_of(old.shards).to_pylist(), rows, strict=True)
+    ]
+    (tmp_path / second).write_text("\n".join(map(",".join, [(column, "text"), *rows])))
+    with (tmp_path / "spool").open("w+b") as file:
+        spool = merging.Spool(read_source(tmp_path / second, LoadOptions(), Counter()), file)
+        sides = ([*map(merging._entry, side)] for side in (headings, spool.headings))
+        assert Matching(*sides, *2 * [lambda n: rows[n][1]]).earlier == [0, 1, 2]
 
 
 def test_rows_that_left_their_file_stay_with_a_warning(append, caplog, tmp_path):

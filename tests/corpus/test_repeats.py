@@ -52,6 +52,34 @@ def test_short_answers_and_different_sentences_all_count():
     assert len(counted(texts)) == 42
 
 
+@pytest.mark.parametrize(
+    ("form", "fillings"),
+    [
+        ("A customer called us today to say that the {} in the main unit has stopped working.", 4 * ["pump", "fan"]),
+        (
+            "The customer reports that {} crashes on startup after the latest update was installed.",
+            4 * ["Zoom", "Word"],
+        ),
+        ("The drug was {}found to lower the risk of stroke in older patients with diabetes and gout.", ["", "not "]),
+    ],
+)
+def test_documents_that_are_a_form_filled_in_all_count(form, fillings):
+    texts = [form.format(filling) for filling in fillings]
+    assert counted(texts) == texts
+
+
+def test_a_comment_before_a_retweet_or_one_changed_copy_makes_no_form():
+    tweet = "The council has voted to close the old library on the high street early next spring"
+    assert len(counted([f"{comment} RT @ann: {tweet}" for comment in ("", "Sad", "Wow", "Shame")])) == 1
+    assert len(counted([tweet.replace("old", "odd"), *9 * [tweet]])) == 1
+
+
+def test_a_footer_in_capitals_counts_once():
+    footer = "THIS MESSAGE IS MEANT ONLY FOR {} AND MUST NOT BE COPIED OR SENT ON TO ANY OTHER PERSON."
+    texts = [f"{story} {footer.format(name)}" for story, name in zip(STORIES, ("ANN", "BO", "EVE"), strict=False)]
+    assert len(counted(texts)) == 4
+
+
 def test_equal_short_answers_are_no_part_of_their_footer():
     footer = "This review was collected as part of a promotion and the reviewer got the item free."
     assert len(counted([f"{answer} {footer}" for answer in 5 * ["Great product.", "It broke."]])) == 11

@@ -2,6 +2,7 @@
 
 First the sentences are put into classes of near-copies. MinHash (Broder 1997) proposes pairs, and their words decide.
 Then a run of sentences is a copy if it is long enough, and the same classes stood in that order before.
+A document that is only a form filled in, such as a templated ticket, is no copy: what differs is all that it says.
 """
 
 from functools import partial
@@ -39,7 +40,7 @@ class Copies(NamedTuple):
 def find_copies(corpus: Corpus, is_chosen: np.ndarray, compute: ComputeOptions) -> Copies:
     """Among the chosen sentences, those that repeat an earlier passage."""
     numbers = np.flatnonzero(is_chosen)
-    classes, frames, words = (column[numbers] for column in sentence_classes(corpus, compute))
+    classes, frames, words, fillings = (column[numbers] for column in sentence_classes(corpus, compute))
     documents = np.repeat(np.arange(len(corpus)), np.diff(corpus.document_bounds))[numbers]
     firsts = _firsts(classes)
     is_frequent = (np.bincount(firsts)[firsts] >= _WITHIN_A_DOCUMENT) & (words >= PASSAGE_WORDS)
@@ -54,6 +55,7 @@ def find_copies(corpus: Corpus, is_chosen: np.ndarray, compute: ComputeOptions) 
     opens[follows] = (documents[follows[pairs]] == documents[follows]) | ~is_usual
     passages = np.cumsum(opens) - 1
     is_later = np.bincount(passages, words * is_repeated)[passages] >= PASSAGE_WORDS
+    is_later &= ~_in_forms(is_later, documents, firsts, words, fillings)
     is_copy = np.zeros(corpus.n_sentences, bool)
     is_copy[numbers] = is_later
     if not is_later.any():
@@ -62,8 +64,25 @@ def find_copies(corpus: Corpus, is_chosen: np.ndarray, compute: ComputeOptions) 
     return Copies(is_copy, int(numbers[worst]), int((firsts == worst).sum()))
 
 
+def _in_forms(
+    is_later: np.ndarray, documents: np.ndarray, firsts: np.ndarray, words: np.ndarray, fillings: np.ndarray
+) -> np.ndarray:
+    """The sentences whose class is filled in with various words, and whose documents say little else."""
+    sizes = np.bincount(firsts, minlength=len(firsts))
+    variants = _firsts(firsts.astype(np.int64) << 32 | fillings)
+    commonest = np.zeros_like(sizes)
+    np.maximum.at(commonest, firsts, np.bincount(variants)[variants])
+    varies = (commonest < _MOSTLY * sizes)[firsts]
+    total, copied, varying = (np.bincount(documents, words * some)[documents] for some in (1, is_later, varies))
+    is_filled_in = varies & (copied == total) & (2 * varying >= total)
+    # A footer under an empty message is no form: most of its copies follow text of their own.
+    return varies & (np.bincount(firsts, is_filled_in) >= _MOSTLY * np.bincount(firsts, is_later))[firsts]
+
+
 def sentence_classes(corpus: Corpus, compute: ComputeOptions) -> list[np.ndarray]:
-    """For each sentence: its class; a wider one, which ignores all names in a short sentence; and its words."""
+    """For each sentence: its class; a wider one, which ignores all names in a short sentence; its number of words;
+    and the first sentence of its class that has the same words in the middle, numbers aside.
+    """
     find = partial(cached_in_index, corpus, "repeats", lambda: {"classes": _classify(corpus, compute)})
     return list(corpus.remembered(("repeats",), find)["classes"])
 
@@ -87,15 +106,19 @@ def _classify(corpus: Corpus, compute: ComputeOptions) -> np.ndarray:
     text = np.concatenate(list(map_shards(_words_of, wanted, compute)))
     cuts = run_starts(np.cumsum(words[pairs[1]]) // _WORDS_AT_ONCE)[1:]
     bounds = offsets_of(words[needed])
-    are_near = np.concatenate([_are_near(text, bounds, *some) for some in np.split(rows, cuts, axis=1)])
-    roots = np.arange(len(words))
-    np.minimum.at(roots, pairs[1, are_near], pairs[0, are_near])
+    are_near, differ_inside = np.hstack([_compared(text, bounds, *some) for some in np.split(rows, cuts, axis=1)])
+    classes, fillings = (_roots(pairs[:, some], len(words))[classes] for some in (are_near, are_near & ~differ_inside))
+    frames = np.where(is_long | (frames == 0), classes, _firsts(frames))[classes]
+    return np.stack([classes, frames, words, fillings]).astype(np.int32)
+
+
+def _roots(pairs: np.ndarray, size: int) -> np.ndarray:
+    """The sentence that each one reaches by following the pairs back."""
+    roots = np.arange(size)
+    np.minimum.at(roots, pairs[1], pairs[0])
     while (roots != (roots := roots[roots])).any():
         pass
-    classes = roots[classes]
-    return np.stack([classes, np.where(is_long | (frames == 0), classes, _firsts(frames))[classes], words]).astype(
-        np.int32
-    )
+    return roots
 
 
 def _firsts(values: np.ndarray) -> np.ndarray:
@@ -106,7 +129,16 @@ def _firsts(values: np.ndarray) -> np.ndarray:
 
 def _coded(shard: Shard, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A shard's words, and the borders of its sentences among them."""
-    return _only(tokens := codes[shard.column("tokens", "type")], shard.sentence_bounds(), tokens > 0)
+    return _words_in(codes[shard.column("tokens", "type")], shard.sentence_bounds())
+
+
+def _words_in(tokens: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """In a long sentence with nothing but capitals, as disclaimers often are, a capital marks no name."""
+    words, bounds = _only(tokens, bounds, tokens > 0)
+    sizes = np.diff(bounds)
+    in_capitals = (np.diff(offsets_of(words & 3 == 0)[bounds]) == 0) & (sizes >= PASSAGE_WORDS)
+    words[expand_ranges(bounds[:-1][in_capitals], sizes[in_capitals])] &= ~_NAME
+    return words, bounds
 
 
 def _only(tokens: np.ndarray, bounds: np.ndarray, is_kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -160,12 +192,16 @@ def _proposed_pairs(sentences: np.ndarray, sketches: np.ndarray) -> np.ndarray:
 def _words_of(task: tuple[Shard, np.ndarray, np.ndarray]) -> np.ndarray:
     shard, codes, sentences = task
     bounds = shard.sentence_bounds()
-    words = codes[shard.column("tokens", "type")[expand_ranges(bounds[sentences], np.diff(bounds)[sentences])]]
-    return words[words > 0]
+    sizes = np.diff(bounds)[sentences]
+    tokens = codes[shard.column("tokens", "type")[expand_ranges(bounds[sentences], sizes)]]
+    return _words_in(tokens, offsets_of(sizes))[0]
 
 
-def _are_near(text: np.ndarray, bounds: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
-    """Whether each later sentence adds next to nothing. A word is new unless it has a neighbour as in the earlier."""
+def _compared(text: np.ndarray, bounds: np.ndarray, earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """Two rows: whether each later sentence adds next to nothing, and whether it has a new word between old ones.
+
+    A word is new unless it has a neighbour as in the earlier sentence.
+    """
 
     def bigrams(sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         sizes = bounds[sentences + 1] - bounds[sentences]
@@ -178,4 +214,7 @@ def _are_near(text: np.ndarray, bounds: np.ndarray, earlier: np.ndarray, later: 
     is_known = pd.Index(keys).isin(bigrams(earlier)[2])
     is_new = ~is_known & ~(np.roll(is_known, 1) & (pairs == np.roll(pairs, 1)))
     sizes, new, plain = (np.bincount(pairs, some, len(later)) for some in (None, is_new, is_new & (words & 3 == 0)))
-    return (new <= _CHANGED_SHARE * sizes) & (plain * _WORDS_A_CHANGE <= sizes - _WORDS_WITHOUT)
+    are_near = (new <= _CHANGED_SHARE * sizes) & (plain * _WORDS_A_CHANGE <= sizes - _WORDS_WITHOUT)
+    old_before, totals = np.cumsum(~is_new), offsets_of((sizes - new).astype(np.int64))
+    is_inside = is_new & (words & 3 != _NUMBER) & (totals[pairs] < old_before) & (old_before < totals[pairs + 1])
+    return np.stack([are_near, np.bincount(pairs, is_inside, len(later)) > 0])

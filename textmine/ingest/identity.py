@@ -41,8 +41,9 @@ class Matching:
         self._is_gone = cache(_is_gone)
         self._match_files()
         self._match_rows()
-        unknown = (number for number, entry in enumerate(old) if entry.origin.path.startswith(UNKNOWN))
+        unknown = [number for number, entry in enumerate(old) if entry.origin.path.startswith(UNKNOWN)]
         self._pair(unknown, range(len(new)), lambda one: one[1:])
+        self._pair(unknown, range(len(new)), lambda one: (_file_name(one), one.digest, one.facts))
 
     def left_behind(self) -> list[int]:
         """The old documents that their file, read again, no longer has."""
@@ -113,7 +114,22 @@ class Matching:
         # Tables may also share only a few rows, as the exports of two overlapping weeks do.
         everywhere = [n for rows in free for n in rows], [n for rows in new.values() for n in rows]
         self._pair(*everywhere, lambda one: _content(one) if one.facts else None, self._is_telling)
-        self._pair(*everywhere, lambda one: _wording(one) if one.origin.id else None, self._is_telling)
+        tables = [{n: place for place, rows in enumerate(side) for n in rows} for side in (free, new.values())]
+        share_ids = cache(lambda one, other: self._share_ids(free[one], [*new.values()][other]))
+        self._pair(
+            *everywhere,
+            lambda one: _wording(one) if one.origin.id else None,
+            lambda one, other: self._is_telling(one, other, share_ids(tables[0][one], tables[1][other])),
+        )
+
+    def _share_ids(self, before: list[int], after: list[int]) -> bool:
+        """Whether an id means the same in two tables. It does not if each just numbers its rows."""
+        old, new = (
+            {side[n].origin.id: side[n].digest for n in rows}
+            for side, rows in ((self._old, before), (self._new, after))
+        )
+        agree = [old[id] == new[id] for id in old.keys() & new.keys()]
+        return 2 * sum(agree) > len(agree)
 
     def _versions(self, old: list[list[int]], new: list[list[int]]) -> list[tuple[list[int], list[int]]]:
         """The pairs of tables under different paths of which one is another export of the other."""
@@ -147,12 +163,30 @@ class Matching:
         telling = sum(self._is_telling(*pair) for pair in shared)
         equal = sum(self._old[one].facts == self._new[other].facts for one, other in shared)
         smaller = min(map(len, once))
-        return 2 * telling >= max(smaller, 1) or (2 * len(shared) > max(smaller, 2) and 2 * equal >= len(shared))
+        if len(shared) == 1 and not equal:  # one row, and that with other metadata, cannot speak for the rest
+            return telling == smaller
+        if 2 * telling >= max(smaller, 1):
+            return True
+        if 2 * len(shared) <= max(smaller, 2):
+            return False
+        if first.origin.id and len(shared) > 2:  # short texts meet the same id by chance once, but not so often
+            return True
+        # Stock answers are short, so rows weigh by their words.
+        weights = [
+            sum(len(_words(text(number))) for number in numbers)
+            for text, numbers in (
+                (self._old_text, sorted(one for one, _ in shared)),
+                (self._old_text, once[0].values()),
+                (self._new_text, once[1].values()),
+            )
+        ]
+        return 2 * equal >= len(shared) and 2 * weights[0] >= min(weights[1:])
 
     def _match_edited_rows(self, before: list[int], after: list[int]) -> None:
         """A row without an id that stands where another stood, between the same rows, is its edit."""
-        texts = Counter(self._old[n].digest for n in before) & Counter(self._new[n].digest for n in after)
-        is_edit = 2 * texts.total() >= len(before)  # and not another table that was saved under the old name
+        # Another table that was saved under the old name shares only its stock answers.
+        texts = {self._old[n].digest for n in before}
+        is_edit = 2 * len(texts & {self._new[n].digest for n in after}) > len(texts)
         own = set(before)
         for key in (lambda one: None if one.origin.id else one.digest, lambda one: None if one.origin.id else 0):
             places: tuple[dict[int, int], dict[int, int]] = ({}, {})
@@ -162,14 +196,20 @@ class Matching:
             last = -1
             for number in after:
                 last = places[1][number] = self.earlier[number] if self.earlier[number] in own else last
-            self._pair(before, after, key, lambda *pair: is_edit or self._resemble(*pair), places)
+            self._pair(before, after, key, lambda *pair: is_edit or self._is_touched_up(*pair), places)
 
-    def _is_telling(self, old: int, new: int) -> bool:
+    def _is_touched_up(self, old: int, new: int) -> bool:
+        """Whether a row is an edit even if its neighbours do not say so. Tickets from one form resemble each other."""
+        one, other = self._old[old], self._new[new]
+        return (one.facts == other.facts or one.digest == other.digest) and self._resemble(old, new)
+
+    def _is_telling(self, old: int, new: int, trusts_id: bool = True) -> bool:
         """Whether two documents with the same text and id could not have them by chance."""
         entry = self._new[new]
         if len(entry.origin.id) > 5 or any(_TIME.search(value) for _, value in entry.facts & self._old[old].facts):
             return True
-        return len(_words(self._new_text(new)[:1000])) >= (_WITH_AN_ID if entry.origin.id else _TELLING_WORDS)
+        needed = _WITH_AN_ID if entry.origin.id and trusts_id else _TELLING_WORDS
+        return len(_words(self._new_text(new)[:1000])) >= needed
 
     def _resemble(self, old: int, new: int) -> bool:
         before, after = set(_words(self._old_text(old))), set(_words(self._new_text(new)))

@@ -16,6 +16,8 @@ from textmine.corpus.regrouping import HEADINGS, headings_of, regrouped
 from textmine.corpus.shard import Shard
 from textmine.errors import option
 from textmine.formats.documents.document import Document, Origin, unique_names
+from textmine.formats.documents.rows import ID_KEYS
+from textmine.formats.tables.headers import column_key
 from textmine.ingest.annotating import has_tokens
 from textmine.ingest.identity import NUMBERED, UNKNOWN, Entry, Matching, Texts
 from textmine.ingest.segments import digest_of, heading_of
@@ -124,7 +126,8 @@ def _entry(heading: Heading) -> Entry:
         place, _, row = name.rpartition(":")
         is_placed = place.startswith(file) and row.isdecimal()
         number = None if name == file else int(row) if is_placed else 0
-        origin = Origin(UNKNOWN + file, "", number, "" if number is None or is_placed else name)
+        is_id = any(value == name and column_key(key) in ID_KEYS for key, value in metadata.items())
+        origin = Origin(UNKNOWN + file, "", number, name if number is not None and is_id else "")
     return Entry(origin, heading["digest"], frozenset(pair for pair in metadata.items() if pair[0] not in _PLACE), name)
 
 
