@@ -83,10 +83,10 @@ def found(corpus, glossary):
     ("concept", "candidate", "relation", "count", "evidence"),
     [
         ("color printer", "colour printer", "variant", 3, "a spelling of"),
-        ("interest rate", "rate of interest", "variant", 3, "in another order"),
+        ("interest rate", "rate of interest", "variant", 3, "same words"),
         ("International Monetary Fund", "IMF", "abbreviation", 6, "short for"),
-        ("gross national product", "GNP", "abbreviation", 3, "the initials of"),
-        ("T cell", "T lymphocyte", "synonym", 3, "'lymphocyte' for 'cell'"),
+        ("gross national product", "GNP", "abbreviation", 3, "short for"),
+        ("T cell", "T lymphocyte", "synonym", 3, "one part swapped"),
         ("crude oil", "heavy crude oil", "narrower", 6, "its head is"),
         # Both stand in the same 6 of 63 sentences.
         ("drought", "harvest", "related", 6, "together in 6 sentences; confidence 1.00, lift 10.5"),
@@ -100,11 +100,92 @@ def test_each_kind_of_proposal_has_its_evidence(found, concept, candidate, relat
     assert candidate in row["example"] and row["example"] in SENTENCES
 
 
-def test_rows_come_by_kind_and_then_by_score(found):
+def test_likely_labels_come_first_and_unused_entries_last(found):
     assert list(found)[:4] == ["concept", "candidate", "relation", "score"]
-    kinds = found["relation"].replace(["variant", "abbreviation"], "synonym")
-    assert list(kinds[kinds != kinds.shift()]) == ["synonym", "narrower", "related", "new", "unused"]
-    assert all(scores.dropna().is_monotonic_decreasing for _, scores in found["score"].groupby(kinds))
+    assert set(found["candidate"][:4]) >= {"IMF", "colour printer"} and found["relation"].iloc[-1] == "unused"
+    assert all(scores.dropna().is_monotonic_decreasing for _, scores in found["score"].groupby(found["relation"]))
+
+
+def test_mere_hyphens_and_possessives_are_listed_only_if_asked_for(tmp_path):
+    corpus = corpus_of(["We study dark-matter.", "They weigh the galaxy's mass.", "It is a data base."])
+    glossary = write_glossary(tmp_path / "a.csv", dict.fromkeys(["dark matter", "galaxy mass", "database"], ""))
+    found = enrich(corpus, glossary)
+    assert set(found["candidate"][found["relation"] == "variant"]) == {"data base"}
+    assert found.attrs["summary"]["hyphen_variants_left_out"] == 2 and "unused" not in set(found["relation"])
+    assert enrich(corpus, glossary, relations="variant")["candidate"].tolist() == [
+        "data base",
+        "dark-matter",
+        "galaxy's mass",
+    ]
+
+
+@pytest.mark.parametrize(("label", "is_meant"), [("Apogee", False), ("apogee", False), ("APOGEE", True)])
+def test_a_word_is_not_the_acronym_with_its_letters(tmp_path, label, is_meant):
+    survey = "Apache Point Observatory Galactic Evolution Experiment"
+    corpus = corpus_of([f"We use the {survey} (APOGEE).", "The stars were seen by APOGEE in the winter."])
+    found = enrich(corpus, write_glossary(tmp_path / "a.csv", {label: ""}))
+    about = {row[1:] for row in rows_of(found) if row[0]}
+    assert (survey, "synonym") in about if is_meant else about == {("", "unused")}
+
+
+def test_a_lower_case_list_still_means_the_acronyms_of_the_corpus(corpus, tmp_path):
+    found = enrich(corpus, write_glossary(tmp_path / "a.csv", {"imf": ""}))
+    assert ("imf", "International Monetary Fund", "synonym") in rows_of(found)
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (["galaxy", "dark matter"], {"spiral galaxy", "radio telescope"}),
+        (["Galaxies", "Dark matter", "Stars"], {"Spiral galaxies", "Radio telescopes"}),
+        (["Galaxy", "Dark Matter"], {"Spiral Galaxy", "Radio Telescope"}),
+        (["GALAXIES", "DARK MATTER"], {"SPIRAL GALAXIES", "RADIO TELESCOPES"}),
+    ],
+)
+def test_new_labels_follow_the_capitals_and_number_of_the_terminology(tmp_path, labels, expected):
+    corpus = corpus_of(["We saw a spiral galaxy.", "They built radio telescopes.", "It is a radio telescope."])
+    found = enrich(corpus, write_glossary(tmp_path / "a.csv", dict.fromkeys(labels, "")), relations="narrower,new")
+    assert {text for text in found["candidate"] if " " in text} == expected
+
+
+def test_no_row_is_rarer_than_the_least_count(tmp_path):
+    corpus = corpus_of(SENTENCES)
+    found = enrich(corpus, write_glossary(tmp_path / "a.csv", {"drought": "", "crop yield": "harvest"}), min_count=4)
+    assert (found["count"] >= 4).all() and "related" in set(found["relation"])
+
+
+def test_the_terminology_teaches_which_swaps_keep_a_concept(tmp_path):
+    corpus = corpus_of(["We fix the fuel pump.", "We fix the fuel unit."])
+
+    def chance(entries):
+        found = enrich(corpus, write_glossary(tmp_path / "a.csv", entries | {"fuel pump": ""}), min_score=0)
+        return found["score"][(found["concept"] == "fuel pump") & (found["candidate"] == "fuel unit")].sum()
+
+    kinds = ["water", "oil", "air"]
+    as_synonyms = chance({f"{kind} pump": f"{kind} unit" for kind in kinds})
+    as_siblings = chance({f"{kind} {head}": "" for kind in kinds for head in ("pump", "unit")})
+    assert as_synonyms > 2 * chance({}) > 2 * as_siblings
+
+
+def test_a_candidate_goes_to_one_concept_and_after_a_rejection_to_the_next(tmp_path):
+    corpus = corpus_of(["The heart rate (HR) rose.", "The heart rate (HR) fell.", "It is a hazard ratio (HR)."])
+    glossary = write_glossary(tmp_path / "a.csv", {"heart rate": "", "hazard ratio": ""})
+    [first] = enrich(corpus, glossary, relations="abbreviation")["concept"]
+    (tmp_path / "decisions.csv").write_text(f"term,synonym,decision\n{first},HR,reject\n")
+    [second] = enrich(corpus, glossary, relations="abbreviation", decisions=tmp_path / "decisions.csv")["concept"]
+    assert {first, second} == {"heart rate", "hazard ratio"}
+
+
+def test_decisions_bring_forward_the_kind_of_row_that_the_reviewer_accepts(sample, tmp_path):
+    glossary = write_glossary(tmp_path / "a.csv", dict.fromkeys(["budget", "weapon", "worker", "tax", "crime"], ""))
+    first = enrich(sample, glossary)
+    read = pd.concat([first[first["relation"] == kind].head(10) for kind in ("narrower", "new")])
+    read.assign(decision=read["relation"].map({"narrower": "reject", "new": "accept"})).to_csv(tmp_path / "b.csv")
+    second = enrich(sample, glossary, decisions=tmp_path / "b.csv")
+    before, after = (
+        rows["relation"].head(20).eq("new").sum() for rows in (first.drop(read.index), second[second["decision"] == ""])
+    )
+    assert after >= before + 5 or after == 20 > before
 
 
 def test_an_acronym_is_not_used_because_the_ordinary_word_is(found):
@@ -132,14 +213,17 @@ def test_an_acronym_gets_its_long_form(corpus, tmp_path):
 def test_phrases_that_name_no_kind_and_chance_initials_are_left_out(tmp_path):
     texts = ["The total debt grew.", "The public debt grew.", "The money supply fell.", "Doctors treat MS with drugs."]
     found = enrich(corpus_of(texts), write_glossary(tmp_path / "a.csv", {"debt": "", "money supply": ""}))
-    assert rows_of(found.query("relation not in ('new', 'related')")) == {("debt", "public debt", "narrower")}
+    assert rows_of(found.query("relation not in ('new', 'related') and score > 0.3")) == {
+        ("debt", "public debt", "narrower")
+    }
+    assert "total debt" not in set(found["candidate"][found["relation"] != "new"])
 
 
-def test_initials_count_for_more_where_a_document_has_both(tmp_path):
+def test_initials_go_to_a_label_that_the_corpus_uses(tmp_path):
     texts = ["The United Nations met. Troops of the UN left.", "They flew to South Korea.", "We sold our SK shares."]
     entries = dict.fromkeys(["United Nations", "South Korea", "Upper Nile"], "")
     found = enrich(corpus_of(texts), write_glossary(tmp_path / "a.csv", entries), relations="abbreviation")
-    assert rows_of(found) == {("United Nations", "UN", "abbreviation")}
+    assert found["concept"][found["candidate"] == "UN"].tolist() == ["United Nations"]
 
 
 def test_a_link_between_entries_is_proposed_once_and_makes_no_new_entry(corpus, tmp_path):
@@ -158,13 +242,23 @@ def test_homonyms_are_told_apart(corpus, tmp_path):
     assert found[["concept", "concept_id"]].to_numpy().tolist() == [["crude oil (A)", "A"], ["crude oil (B)", "B"]]
 
 
+def test_a_candidate_goes_to_the_homonym_that_it_fits(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "id,term,definition\nA,bank (finance),It lends money.\nB,bank (river),Land by water.\n"
+    )
+    corpus = corpus_of(["The central bank prints money.", "The steep bank keeps the river in."])
+    found = enrich(corpus, tmp_path / "a.csv", relations="narrower")
+    assert dict(zip(found["candidate"], found["concept_id"], strict=True)) == {"central bank": "A", "steep bank": "B"}
+    assert len(found) == 2
+
+
 def test_real_text_gives_synonyms_by_use_and_no_warnings(sample, tmp_path, caplog):
     entries = {"freedom": "", "deficit": "", "treaty": "pact", "unemployment": "joblessness", "blockchain": ""}
     with caplog.at_level(logging.WARNING, "textmine"):
         found = enrich(sample, write_glossary(tmp_path / "a.csv", entries))
     assert not caplog.messages
     assert ("freedom", "liberty", "synonym") in rows_of(found)
-    assert ("deficit", "deficit reduction", "synonym") not in rows_of(found)
+    assert "deficit reduction" not in set(found.query("relation == 'synonym' and score > 0.05")["candidate"])
     assert (found["example"] != "").eq(found["relation"] != "unused").all()
     assert found[found["concept"] != ""].groupby(["concept", "relation"]).size().max() == 5
 
@@ -200,7 +294,7 @@ def test_decisions_hide_rejected_rows_and_write_only_accepted_ones(corpus, gloss
 def test_a_rejected_synonym_may_be_a_new_term(corpus, glossary, tmp_path):
     (tmp_path / "decisions.csv").write_text("term,synonym,pos,decision\nT cell,T lymphocyte,,reject\n")
     found = enrich(corpus, glossary, decisions=tmp_path / "decisions.csv")
-    assert found["relation"][found["candidate"] == "T lymphocyte"].tolist() == ["new"]
+    assert ("", "T lymphocyte", "new") in rows_of(found) and ("T cell", "T lymphocyte", "synonym") not in rows_of(found)
 
 
 def test_a_result_is_reviewed_in_excel_and_exported(corpus, glossary, found, tmp_path, cli):

@@ -106,3 +106,13 @@ def test_a_disclaimer_does_not_fill_the_results(speeches):
         return (tm.extract_terms(documents, encoder="none", top=30, **options)["example"] == disclaimer).sum()
 
     assert from_disclaimer() <= 5 < 15 <= from_disclaimer(boilerplate="keep")
+
+
+def test_decisions_raise_the_terms_that_are_like_the_accepted(speeches, tmp_path):
+    corpus = tm.load_corpus(speeches[:3])
+    first = tm.extract_terms(corpus, encoder="none")
+    read = first.head(40)
+    read.assign(decision=np.where(read["pos"] == "PROPN", "accept", "reject")).to_csv(tmp_path / "a.csv", index=False)
+    second = tm.extract_terms(corpus, encoder="none", decisions=tmp_path / "a.csv")
+    before, after = ((rows["pos"][:40] == "PROPN").sum() for rows in (first[40:], second[second["decision"] == ""]))
+    assert before <= 15 and after >= 30

@@ -4,7 +4,6 @@ import textmine as tm
 from textmine.corpus.selection import Selection
 from textmine.options.terms import TermOptions
 from textmine.terms.abbreviations import find_abbreviations
-from textmine.terms.frequent import frequent_phrases
 
 
 def selection_of(text):
@@ -75,13 +74,6 @@ def test_an_abbreviation_with_two_meanings_joins_neither(terms_of):
 )
 def test_definitions(text, expected):
     assert find_abbreviations(selection_of(text)).to_numpy().tolist() == expected
-
-
-def test_frequent_phrases_count_those_that_stand_alone():
-    text = "We cut the interest rate (IR). They like high interest rates. The interest rate is low. We buy crude oil."
-    found = frequent_phrases(selection_of(text), min_count=2)
-    assert found.drop(columns="score").to_numpy().tolist()[0][:3] == ["interest rate", 3, 2]
-    assert found["variants"].tolist() == [["interest rates"]]
 
 
 LEXICON = {"heart failure": "heart failure", "cardiac failure": "heart failure", "beta blocker": "DRUG"}

@@ -260,10 +260,3 @@ def _judge_with_evidence(corpus: Corpus, options: SynonymOptions, queries: list[
         "tokens": np.array(selection.type_counts.sum()),
         "encoder": pa.array([encoder.name if encoder else "none"]),
     }
-
-
-ENOUGH_TOKENS = 50_000
-
-
-def rank_synonyms(corpus: Corpus, options: SynonymOptions, advise: bool = False) -> pd.DataFrame:
-    return SynonymList(corpus, options).frame()[0]

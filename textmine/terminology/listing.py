@@ -1,148 +1,175 @@
-"""From all proposals to the table that a reviewer reads: each pair once, the best of each kind, with examples."""
+"""From all proposals to the table that a reviewer reads: in order of worth, each candidate where it fits best."""
 
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from textmine.corpus.selection import Selection
-from textmine.formats.terminologies.concepts import in_one_hierarchy
+from textmine.corpus.arrays import text_column
+from textmine.languages.folding import Fold
 from textmine.options.export import EQUIVALENTS
 from textmine.options.terminology import EnrichOptions
-from textmine.review.decisions import decisions_for, pair_keys
-from textmine.search.examples import find_examples
+from textmine.review.decisions import decisions_for, pair_keys, with_decisions
+from textmine.review.learning import ACCEPTED, REJECTED, Evidence
+from textmine.review.ranking import Ranking, best_first
+from textmine.search.examples import example_texts, find_examples
 from textmine.search.queries import Query
-from textmine.terminology.label_keys import without_qualifier
-from textmine.terminology.matching import Matching, Proposal
+from textmine.terminology.equivalents import SURFACE
+from textmine.terminology.homonyms import fits_another
+from textmine.terminology.labels import Labels
+from textmine.terminology.proposals import Proposals
+from textmine.terminology.style import Style
 
 COLUMNS = ["concept", "candidate", "relation", "score", "decision", "count", "evidence", "example", "pos", "concept_id"]
-_SECTION = {**dict.fromkeys(EQUIVALENTS, 0), "narrower": 1, "related": 2, "new": 3, "unused": 4}
-_FITS_A_CONCEPT = 0.5  # a term that is proposed with a lower score may be new after all
-_NAME_WEIGHT = 0.75  # few glossaries want people and places
+# A row's worth is its score times this. A label that a search lacks is worth more than one more entry.
+_WORTH = {"synonym": 1, "abbreviation": 1, "variant": 0.9, "narrower": 0.2, "new": 0.15, "related": 0.15, "unused": 1}
+_TRIVIAL_WORTH = 0.1  # of a variant that differs only by a hyphen or a possessive
+_OTHER_SENSE_WORTH = 0.3  # of a row that fits a homonym better
+_LEAST_CHANCE = 0.01  # of a label that is listed by default
+_FITS_A_CONCEPT = 0.3  # a term that is proposed as a label with a lower chance may be new after all
+_SPARE_ROWS, _SPARE_NEW_TERMS = 10, 1000  # beyond those listed, for decisions to bring forward
 
 
-def listing(
-    matching: Matching, proposals: Iterable[Proposal], decisions: pd.DataFrame | None, options: EnrichOptions
-) -> pd.DataFrame:
-    best = _best_of_each_pair(matching, proposals)
-    frame = _as_frame(matching, best, decisions)
-    others = [*_new_terms(matching, compress(best, frame["decision"] != "reject")), *_unused(matching)]
-    frame = pd.concat([frame, _as_frame(matching, others, decisions)], ignore_index=True)
-    frame = _shown(frame[frame["relation"].isin(options.relations) & (frame["decision"] != "reject")], options)
-    frame["count"] = _counts(frame, matching)
-    is_rare = (frame["count"] < options.min_count) & (frame["section"] == 0) & (frame["decision"] != "accept")
-    frame = frame[~is_rare].reset_index(drop=True)
-    return frame.assign(example=_examples(frame, matching))[COLUMNS]
+@dataclass(frozen=True)
+class Listing:
+    ranking: Ranking
+    facts: pd.DataFrame  # for each row of the ranking, the columns of the proposals
+    options: EnrichOptions
+
+    @classmethod
+    def of(
+        cls, labels: Labels, proposals: Proposals, decisions: pd.DataFrame | None, options: EnrichOptions
+    ) -> "Listing":
+        rows = _in_order(labels, proposals.rows)
+        rows["is_decided"] = decisions is not None and decisions_for(rows, decisions, labels.language.code) != ""
+        # Only so many rows are written out. A term with a parent is not new, even if its row is not among them.
+        is_cut = (rows["relation"] == "narrower") & ~_is_spare(rows, options)
+        rows = rows[~((rows["relation"] == "new") & rows["key"].isin(rows["key"][is_cut])) | rows["is_decided"]]
+        rows = _as_written(labels, rows[_is_spare(rows, options)].reset_index(drop=True))
+        rows = rows[(rows["count"] >= options.min_count) | (rows["relation"] == "unused") | rows["is_decided"]]
+        rows = rows.reset_index(drop=True).assign(decision="")
+        is_worse = fits_another(labels, rows, proposals.encoder)
+        rows = rows.assign(is_worse=is_worse, worth=rows["worth"] * np.where(is_worse, _OTHER_SENSE_WORTH, 1))
+        rows = rows.take(best_first(rows["worth"].to_numpy())).reset_index(drop=True)
+        cut = ~_listed(rows, np.zeros(len(rows), np.int8), rows["worth"].to_numpy(), options)
+        return cls(Ranking(rows[COLUMNS], _evidence(rows, proposals), labels.language.code, cut), rows, options)
+
+    def frame(self, decisions: pd.DataFrame | None) -> pd.DataFrame:
+        if decisions is None:
+            return self.ranking.rows[self.ranking.shown].reset_index(drop=True)
+        verdicts = self.ranking.verdicts(decisions)
+        worth = self.ranking.worth(verdicts)
+        order = best_first(worth)
+        rows = self.ranking.rows.take(order[_listed(self.facts, verdicts, worth, self.options)[order]])
+        return with_decisions(rows.reset_index(drop=True), decisions, self.ranking.language)
+
+    @property
+    def trivial_left_out(self) -> int:
+        return int((self.facts["is_trivial"] & ~self.ranking.shown).sum())
 
 
-def _best_of_each_pair(matching: Matching, proposals: Iterable[Proposal]) -> list[Proposal]:
-    """One proposal for a concept and a candidate, and none for what the terminology already says or denies."""
-    by_id = {concept.id: concept for concept in matching.concepts}
-
-    def is_news(proposal: Proposal) -> bool:
-        concept = matching.concepts[proposal.concept]
-        owners = matching.owners(without_qualifier(proposal.candidate))
-        if proposal.relation in EQUIVALENTS:
-            is_another_concept = bool(owners) and proposal.concept not in owners
-            is_label = any(matching.has_label(owner, proposal.candidate) for owner in {proposal.concept, *owners})
-            return not is_another_concept and not is_label
-        return not any(
-            in_one_hierarchy(concept.id, other.id, by_id) or other.id in concept.related or concept.id in other.related
-            for other in map(matching.concepts.__getitem__, owners)
-        )
-
-    def precedence(proposal: Proposal) -> tuple[bool, bool, float]:
-        # A term's score says nothing about the relation, so it yields to good evidence of the same meaning.
-        is_same = proposal.relation in EQUIVALENTS and proposal.score >= _FITS_A_CONCEPT
-        return proposal.relation == "related", not is_same, -proposal.score
-
-    best: dict[tuple[int, str], Proposal] = {}
-    for proposal in sorted(filter(is_news, proposals), key=precedence):
-        best.setdefault((proposal.concept, matching.wording.surface(proposal.candidate)), proposal)
-    return [proposal._replace(candidate=_as_written(proposal, matching)) for proposal in best.values()]
-
-
-def _as_written(proposal: Proposal, matching: Matching) -> str:
-    """A link to another concept must bear its name, or writing it back would make a second one."""
-    owners = {} if proposal.relation in EQUIVALENTS else matching.owners(without_qualifier(proposal.candidate))
-    if names := [matching.names[other] for other in owners]:
-        return proposal.candidate if proposal.candidate in names else names[0]
-    return matching.wording.with_ending_of(proposal.candidate, matching.labels[proposal.concept])
-
-
-def _new_terms(matching: Matching, proposals: Iterable[Proposal]) -> Iterator[Proposal]:
-    placed = {
-        matching.wording.key(proposal.candidate)
-        for proposal in proposals
-        if proposal.relation != "related" and proposal.score >= _FITS_A_CONCEPT
-    }
-    for term in matching.unknown_terms:
-        if placed.isdisjoint(term.keys) and len(term.text) > 1:
-            kind, weight = ("name", _NAME_WEIGHT) if term.is_name else ("term", 1)
-            yield Proposal(-1, term.text, "new", weight * term.score, f"a {kind} that fits no concept", term.pos)
-
-
-def _unused(matching: Matching) -> Iterator[Proposal]:
-    for concept in sorted(set(range(len(matching.concepts))) - matching.used):
-        yield Proposal(concept, "", "unused", np.nan, "no label occurs", "")
-
-
-def _as_frame(matching: Matching, proposals: list[Proposal], decisions: pd.DataFrame | None) -> pd.DataFrame:
-    frame = pd.DataFrame(proposals, columns=Proposal._fields).rename(columns={"concept": "place"})
-    texts = dict.fromkeys(["candidate", "relation", "evidence", "pos"], "str")
-    frame = frame.astype({"place": "int64", "score": float, **texts})
-    ids = [concept.id for concept in matching.concepts]
-    frame = frame.assign(
-        concept=pd.array([*matching.names, ""], dtype="str").take(frame["place"]),
-        concept_id=pd.array([*ids, ""], dtype="str").take(frame["place"]),
-        section=frame["relation"].map(_SECTION).astype("int64"),
-        score=frame["score"].round(4),
-    )
-    verdicts = "" if decisions is None else decisions_for(frame, decisions).where(frame["candidate"] != "", "")
-    return frame.assign(decision=verdicts)
-
-
-def _shown(frame: pd.DataFrame, options: EnrichOptions) -> pd.DataFrame:
-    """An accepted row is listed whatever its rank, so that it can be written back."""
-    order = ["section", "score", "concept", "candidate", "place"]
-    frame = frame.sort_values(order, ascending=[True, False, True, True, True])
-    limit = np.where(frame["relation"] == "new", options.new_terms, options.per_concept)
-    is_accepted = frame["decision"] == "accept"
-    rank = frame[~is_accepted].groupby(["place", "relation"]).cumcount().reindex(frame.index, fill_value=0)
-    frame = frame[is_accepted | ((rank < limit) & ~(frame["score"] < (options.min_score or 0)))]
-    # A decision holds for a pair in either order, so two concepts are listed together once.
-    return frame[~pair_keys(frame["concept"], frame["candidate"]).duplicated() | (frame["relation"] == "unused")]
-
-
-def _counts(frame: pd.DataFrame, matching: Matching) -> np.ndarray:
-    """A new label counts as it is spelled, and any other term in all its spellings."""
-    texts = list(map(without_qualifier, frame["candidate"]))
-    spelled = matching.count(filter(None, texts))
-    in_all = {matching.wording.key(term.text): term.count for term in matching.terms}
-    counts = [
-        max(spelled.get(text, 0), 0 if relation in EQUIVALENTS else in_all.get(matching.wording.key(text), 0))
-        for text, relation in zip(texts, frame["relation"], strict=True)
+def _in_order(labels: Labels, rows: pd.DataFrame) -> pd.DataFrame:
+    names, ids = (pd.array([*texts, ""], dtype="str") for texts in (labels.names, (one.id for one in labels.concepts)))
+    is_trivial = np.zeros(len(rows), bool)
+    spelled = np.flatnonzero(rows["surface"] != "")
+    sides = (labels.keys(rows[side].take(spelled), SURFACE | Fold.POSSESSIVE) for side in ("text", "label"))
+    is_trivial[spelled] = [
+        any(one.replace("-", gap) == other.replace("-", gap) for gap in ("", " "))
+        for one, other in zip(*sides, strict=True)
     ]
-    return np.array(counts, np.int64)
+    rows = rows.assign(
+        concept=names.take(rows["place"]),
+        concept_id=ids.take(rows["place"]),
+        candidate=rows["text"],
+        score=rows["score"].round(4),
+        is_trivial=is_trivial,
+        worth=(rows["score"] * np.where(is_trivial, _TRIVIAL_WORTH, rows["relation"].map(_WORTH).astype(float))).round(
+            6
+        ),
+    )
+    # A link to another concept must bear its name, or writing it back would make a second one.
+    is_link = rows["relation"].isin(["narrower", "related"]) & rows["key"].isin(list(labels.owners))
+    rows.loc[is_link, "candidate"] = [labels.names[next(iter(labels.owners[key]))] for key in rows["key"][is_link]]
+    order = ["worth", "count", "concept", "text", "place"]
+    rows = rows.assign(is_link=is_link).sort_values(order, ascending=[False, False, True, True, True])
+    kind = rows["relation"].mask(rows["relation"].isin(EQUIVALENTS), "same")
+    return rows[~rows.assign(relation=kind).duplicated(["place", "key", "surface", "relation"])].reset_index(drop=True)
 
 
-def _examples(frame: pd.DataFrame, matching: Matching) -> pd.Series:
-    """A sentence with the candidate. For a related term, one that has the concept too, where its first label does."""
-    label_of = {concept: label for label, concepts in reversed(matching.concepts_of.items()) for concept in concepts}
-    examples = pd.Series("", index=frame.index, dtype="str")
+def _is_spare(rows: pd.DataFrame, options: EnrichOptions) -> pd.Series:
+    most = np.where(rows["relation"] == "new", options.new_terms + _SPARE_NEW_TERMS, options.per_concept + _SPARE_ROWS)
+    return rows["is_decided"] | (rows.groupby(["place", "relation", "is_decided"]).cumcount() < most)
 
-    def fill(wanted: pd.Series, selection: Selection, with_concept: bool = False) -> None:
-        rows = frame[wanted & (examples == "")]
-        queries = [
-            Query((without_qualifier(row.candidate), *([label_of[row.place]] if with_concept else [])))
-            for row in rows.itertuples()
-        ]
-        examples[rows.index] = [found[0].text if found else "" for found in find_examples(selection, queries, limit=1)]
 
-    is_acronym = frame["candidate"].isin(list(matching.wording.acronyms))
-    if is_acronym.any():
-        fill(is_acronym, matching.reselected(form="text"))
-    fill(frame["relation"] == "related", matching.selection, with_concept=True)
-    fill(frame["candidate"] != "", matching.selection)
-    return examples
+def _as_written(labels: Labels, rows: pd.DataFrame) -> pd.DataFrame:
+    """The rows with their counts and examples, and their candidates in the style of the terminology."""
+    spellings = labels.spellings_of(rows["text"].tolist())
+    wanted = rows["surface"].to_numpy()[spellings["query"]]  # a spelling of a label counts only as it is spelled
+    spellings = spellings[(wanted == "") | (wanted == np.array(labels.keys(spellings["spelling"], SURFACE), object))]
+    # MG for myasthenia gravis is not the mg of a dose.
+    is_short = (rows["relation"] == "abbreviation").to_numpy()[spellings["query"]] & (not labels.is_shouted)
+    has_capitals = spellings["spelling"].str.contains(".[A-Z]")
+    spellings = spellings[~is_short | has_capitals | ~has_capitals.groupby(spellings["query"]).transform("any")]
+    counts = np.bincount(spellings["query"], spellings["count"], len(rows)).astype(np.int64)
+    rows = rows.assign(count=np.where(rows["relation"].isin(EQUIVALENTS), counts, np.maximum(counts, rows["count"])))
+    written = Style(labels).written(rows, spellings)
+    examples = pd.Series(text_column(example_texts(labels.selection, written["example"].to_numpy())))
+    related = rows[rows["relation"] == "related"]
+    queries = list(map(Query, zip(related["text"], related["label"], strict=True)))
+    for row, found in zip(related.index, find_examples(labels.selection, queries, limit=1), strict=True):
+        examples[row] = found[0].text if found else examples[row]
+    return rows.assign(candidate=rows["candidate"].where(rows["is_link"], written["candidate"]), example=examples)
+
+
+def _listed(rows: pd.DataFrame, verdicts: np.ndarray, worth: np.ndarray, options: EnrichOptions) -> np.ndarray:
+    """Which rows the command gives. An accepted row is listed whatever its rank, so that it can be written back."""
+    pairs = pair_keys(rows["concept"], rows["candidate"])
+    rows = rows.assign(both=pairs, was_rejected=pairs.isin(pairs[verdicts == REJECTED]))
+    rows = rows.assign(is_accepted=verdicts == ACCEPTED, now=worth)[verdicts != REJECTED]
+    rows = rows.sort_values(["is_accepted", "now"], ascending=False, kind="stable")
+    is_label, is_new = rows["relation"].isin(EQUIVALENTS), rows["relation"] == "new"
+    is_asked = "relations" in options.model_fields_set
+    is_doubtful = is_label & (rows["now"] < _LEAST_CHANCE) & (options.min_score is None)
+    is_out = is_doubtful | (rows["is_trivial"] & (not is_asked)) | (rows["score"] < (options.min_score or 0))
+    # A candidate goes to one concept as a label and to one as a narrower term, or to homonyms that fit alike.
+    kind = rows["relation"].mask(is_label, "same")
+    through = rows["label"].where(is_label, rows["evidence"])
+    is_out |= kind.isin(["same", "narrower"]) & (
+        through != through.groupby([rows["key"], rows["surface"], kind]).transform("first")
+    )
+    is_out |= rows["is_worse"] & ~rows["is_worse"].groupby([rows["key"], kind]).transform("all")
+    is_weak = is_label & (np.maximum(rows["score"], rows["now"]) < _FITS_A_CONCEPT) & ~rows["is_accepted"]
+    is_out |= rows["was_rejected"] & (is_weak | (kind == "related"))  # no second try on slight grounds
+    is_placed = (kind == "narrower") | (is_label & ~is_weak)
+    is_out |= is_new & rows["key"].isin(rows["key"][is_placed])
+    rows = rows[rows["relation"].isin(options.relations) & (rows["is_accepted"] | ~is_out)]
+    # A pair is listed once, in either order. It is a doubtful label only if it is not narrower, and related last.
+    doubts = np.select([rows["is_accepted"], rows["relation"] == "related", is_weak[rows.index]], [0, 2, 1])
+    rows = rows.take(np.argsort(doubts, kind="stable"))
+    rows = rows[~rows["both"].duplicated() | (rows["relation"] == "unused")]
+    limit = np.where(rows["relation"] == "new", options.new_terms, options.per_concept)
+    is_listed = np.zeros(len(verdicts), bool)
+    is_listed[rows.index] = rows["is_accepted"] | (
+        rows.groupby(["place", "relation", "is_accepted"]).cumcount() < limit
+    )
+    return is_listed
+
+
+def _evidence(rows: pd.DataFrame, proposals: Proposals) -> Evidence:
+    """The names are the concepts and then the candidates. Rows of one other relation share a weight, as swaps do."""
+    judged, pairs, is_label = proposals.judged, rows["pair"].to_numpy(), rows["relation"].isin(EQUIVALENTS).to_numpy()
+    features = np.full((len(rows), judged.features.shape[1]), np.nan, np.float32)
+    features[pairs >= 0] = judged.features[pairs[pairs >= 0]]
+    own = [np.log1p(rows["count"]), rows["text"].str.count(" "), *(rows["relation"] == name for name in EQUIVALENTS)]
+    kinds, distinct = pd.factorize(rows["relation"])
+    swaps = np.append(judged.pairs["swap"], -1)[pairs]
+    candidates, _ = pd.factorize(rows["key"] + rows["surface"])
+    names = np.append(proposals.concept_names, rows["name"].groupby(candidates).first())
+    return Evidence(
+        rows["worth"].to_numpy(),
+        np.column_stack([features, *own]),
+        np.column_stack([rows["place"], len(proposals.concept_names) + candidates]),
+        None if judged.vectors is None else judged.vectors[names].astype(np.float32) * (names >= 0)[:, None],
+        np.where(is_label, np.where(swaps >= 0, len(distinct) + swaps, -1), kinds),
+        is_label,
+    )

@@ -46,7 +46,10 @@ def extract_terms(source: Any, options: TermOptions) -> pd.DataFrame:
     shown = np.ones(len(frame), bool)
     if decisions is not None:
         verdicts = found.ranking.verdicts(decisions)
-        frame = frame.assign(decision=np.where(verdicts == ACCEPTED, "accept", "")).astype({"decision": "str"})
+        marks = {"decision": "accept", "accepted_as": "new"}
+        frame = frame.assign(
+            **{name: pd.array(np.where(verdicts == ACCEPTED, mark, ""), "str") for name, mark in marks.items()}
+        )
         worth, shown = found.ranking.worth(verdicts) if options.method == "ranked" else worth, verdicts != REJECTED
     rows = best_first(worth)
     rows = rows[shown[rows]]

@@ -1,0 +1,79 @@
+"""Hide the leaves of the Cell Ontology that a corpus uses, and count how often enrichment proposes their parent.
+
+    python scripts/score_parents.py CL-ontology-v2025-07-30.json.zst genia.txt --format lines
+
+The ontology is a file of the cellxgene-ontology-guide package. A hit is one of the leaf's direct parents. The peer is
+the concept of the nearest label by the encoder.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import pyarrow as pa
+from concept_names import plain
+
+import textmine as tm
+from textmine.corpus.selection import Selection
+from textmine.encoder.model import load_encoder
+from textmine.formats.tables.cells import join_items
+from textmine.options.terminology import EnrichOptions
+from textmine.search.queries import count_matches, resolve
+from textmine.terminology.enrichment import rank_proposals
+
+LEAST_COUNT, SHORTEST_NAME = 2, 7  # shorter names are mostly letters with another meaning in the corpus
+
+
+def read_ontology(path: Path) -> pd.DataFrame:
+    classes = json.loads(pa.input_stream(path, compression="zstd").read())
+    rows = [
+        (key, [one["label"], *one.get("synonyms", [])], [up for up, steps in one["ancestors"].items() if steps == 1])
+        for key, one in classes.items()
+        if not one["deprecated"]
+    ]
+    return pd.DataFrame(rows, columns=["id", "names", "parents"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("ontology", type=Path)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--format")
+    given = parser.parse_args()
+
+    corpus, concepts = tm.load_corpus(given.corpus, format=given.format), read_ontology(given.ontology)
+    leaves = concepts[~concepts["id"].isin(concepts["parents"].explode())].explode("names")
+    leaves = leaves[leaves["names"].str.len() >= SHORTEST_NAME]
+    selection = Selection(corpus, EnrichOptions(terminology=given.ontology))
+    phrases = resolve(selection, leaves["names"])
+    leaves["count"] = count_matches(selection, [phrases[name] for name in leaves["names"]])
+    hidden = (
+        leaves[leaves["count"] >= LEAST_COUNT].sort_values("count", kind="stable").drop_duplicates("id", keep="last")
+    )
+    rest = concepts[~concepts["id"].isin(hidden["id"])]
+    with TemporaryDirectory() as folder:
+        columns = {
+            "term": rest["names"].str[0],
+            "synonyms": rest["names"].str[1:].map(join_items),
+            "broader": rest["parents"].map(join_items),
+        }
+        rest[["id"]].assign(**columns).to_csv(glossary := Path(folder, "glossary.csv"), index=False)
+        ranking = rank_proposals(corpus, EnrichOptions(terminology=glossary, per_concept=100, relations=("narrower",)))
+    rows = ranking.rows[ranking.shown].iloc[::-1]
+    proposed = dict(zip(rows["candidate"].map(plain), rows["concept_id"], strict=True))
+
+    labels, encoder = rest.explode("names"), load_encoder("auto", "en")
+    similarity = encoder.encode(hidden["names"].str.lower()) @ encoder.encode(labels["names"].str.lower()).T
+    answers = {
+        "textmine": [proposed.get(plain(name)) for name in hidden["names"]],
+        "nearest label": labels["id"].to_numpy()[similarity.argmax(axis=1)].tolist(),
+    }
+    for name, found in answers.items():
+        hits = sum(answer in parents for answer, parents in zip(found, hidden["parents"], strict=True))
+        print(f"{name}: {hits} of {len(hidden)} hidden leaves get a direct parent; {found.count(None)} get none")
+
+
+if __name__ == "__main__":
+    main()
