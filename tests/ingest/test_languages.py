@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import textmine as tm
-from textmine.errors import OptionError
+from textmine.errors import InputError, OptionError
 from textmine.ingest.annotators import load_annotator
 
 ENGLISH = "The government has decided that prices will not be raised in this region before the winter."
@@ -76,6 +76,33 @@ def test_appending_keeps_the_language_and_equals_indexing_at_once(tmp_path):
     tm.index_corpus(documents(*first), output=tmp_path / "index")
     appended = tm.index_corpus(documents(*later), output=tmp_path / "index", append=True)
     pd.testing.assert_frame_equal(appended.to_frame(), load(*first, *later).to_frame())
+
+
+def test_an_index_of_doubtful_documents_takes_the_language_of_what_is_appended(tmp_path):
+    first, later = ["Super"], [FRENCH, "Les chevaux."]
+    assert tm.index_corpus(documents(*first), output=tmp_path / "index").annotation.language == "en"
+    appended = tm.index_corpus(documents(*later), output=tmp_path / "index", append=True)
+    pd.testing.assert_frame_equal(appended.to_frame(), load(*first, *later).to_frame())
+
+
+def test_an_append_that_would_set_indexed_documents_aside_is_refused(tmp_path):
+    later, output = documents(FRENCH, FRENCH + " Merci."), tmp_path / "index"
+    tm.index_corpus(documents(ENGLISH), output=output)
+    with pytest.raises(InputError, match="most of the text is in French"):
+        tm.index_corpus(later, output=output, append=True)
+    assert len(tm.index_corpus(later, output=output, append=True, language="en")) == 1
+
+
+def test_a_chosen_language_holds_when_appending(tmp_path):
+    tm.index_corpus(documents("Super"), output=tmp_path / "index", language="de")
+    assert tm.index_corpus(documents(FRENCH), output=tmp_path / "index", append=True).annotation.language == "de"
+
+
+def test_lists_of_names_are_in_no_other_language():
+    people = "Giuseppe Rossi, Francesca Bianchi, Alessandro Romano, Giovanni Colombo, Lorenzo Ricci"
+    species = "Escherichia coli, Staphylococcus aureus, Pseudomonas aeruginosa, Klebsiella pneumoniae, Quercus robur"
+    assert len(load(ENGLISH, ENGLISH + " Yes.", ENGLISH + " No.", people, species)) == 5
+    assert load(species).annotation.language == "en"
 
 
 def test_chinese_is_cut_into_words():

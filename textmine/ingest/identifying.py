@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from textmine.corpus.arrays import is_among, matches
-from textmine.errors import OptionError, option
+from textmine.corpus.corpus import Corpus
+from textmine.errors import InputError, OptionError, option
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotators import load_annotator
-from textmine.ingest.segments import IS_UNSPACED
+from textmine.ingest.segments import IS_UNSPACED, digest_of
 from textmine.languages import UNSTATED, language_of
 from textmine.languages.english_words import RULES, known_words
 from textmine.languages.word_lists import spacy_lists
@@ -35,7 +36,9 @@ _FUNCTION_WORDS = 0.3  # their share of its ordinary prose is higher
 _CONFIDENT, _RULED_OUT = 0.5, 0.01  # probabilities
 # The identifier's names for varieties that are annotated as one language.
 _SAME = {"no": "nb", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "pcm": "en", "hbo": "he"}
-_NO_LANGUAGE = "zxx"
+_NO_LANGUAGE, _OF_SCIENTIFIC_NAMES = "zxx", "la"
+_WORD = re.compile(r"\w+'?")
+_OTHER_SCRIPT = re.compile(r"(?=\w)[^\0-\u036f\u1e00-\u1eff]")  # than the Latin one
 _NOT_PROSE = re.compile(r"[!-~]*[@/_=][!-~]*")
 
 
@@ -48,15 +51,17 @@ class Guess:
 class LanguageSorter:
     """`language` is the one asked for, if any; once `keep` has been called, it is the main one."""
 
-    def __init__(self, language: str | None, model: str | None) -> None:
+    def __init__(self, language: str | None, model: str | None, index: Corpus | None = None) -> None:
+        """The documents may join an `index`. Its language holds, unless none is asked for and they outweigh it."""
         if language is not None and model is None and not _is_known(language_of(language).code):
             raise OptionError(f"Unknown language '{language}'. Give a code such as de or fr, or xx for any.")
-        self.language, self._model = language, model
+        self.language, self._model = language or (index.annotation.language if index else None), model
+        self._index, self._is_chosen = index, language is not None or model is not None
         self.set_aside: Counter[str] = Counter()  # documents, by language
         self._example = ""
 
-    def keep(self, documents: Iterable[Document], *, is_settled: bool = False) -> Iterator[Document]:
-        """The documents to annotate. With `is_settled` they join an index, whose language is beyond doubt."""
+    def keep(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """The documents to annotate."""
         documents = iter(documents)
         ahead = list(_first(documents))
         if all(document.kind != "text" for document in ahead):
@@ -65,8 +70,9 @@ class LanguageSorter:
             self.language = load_annotator(self.language, self._model).annotation.language
         if self.language == "xx":
             return chain(ahead, documents)
-        is_chosen = self.language is not None
         guessed = list(_guessed(ahead))
+        if self._index and not self._is_chosen:
+            self.language = _language_after_appending(self._index, guessed)
         main = language_of(self.language or _main_language(guessed))
         self.language = main.code
         if main.unspaced and self._model is None:
@@ -74,7 +80,7 @@ class LanguageSorter:
         elif main.pipeline and not main.has_tagger and self._model is None:
             log.info(f"The text is {main.name}. For tags and the best results, give {option('model')} {main.pipeline}.")
         found = [guess.possible for _, guess in guessed if guess.possible]
-        if is_chosen and not is_settled and found and not any(main.code in possible for possible in found):
+        if self._is_chosen and not self._index and found and not any(main.code in possible for possible in found):
             likeliest = language_of(_main_language(guessed)).name
             log.warning("The text looks like %s, but all of it is read as %s, as asked.", likeliest, main.name)
             return chain(ahead, documents)
@@ -123,6 +129,33 @@ def _drained(items: list[Any]) -> Iterator[Any]:
         yield items.pop()
 
 
+def _language_after_appending(index: Corpus, new: list[tuple[Document, Guess]]) -> str:
+    """The main language of the old and the new documents together, if the index can change to it without loss."""
+    before = index.annotation.traits
+    if index.annotation.is_given or index.annotation.is_by_model or _main_language(new) == before.code:
+        return before.code
+    digests = set()
+
+    def indexed() -> Iterator[Document]:
+        for shard in index.shards:
+            for row in shard.table("documents", ["text", "digest"]).to_pylist():
+                digests.add(row["digest"])
+                yield Document(row["text"])
+
+    old = list(_guessed(_first(indexed())))
+    if len(old) < len(index) or _main_language(old) != before.code:  # the first ones decide, or the user did
+        return before.code
+    after = language_of(_main_language(old + [one for one in new if digest_of(one[0].text) not in digests]))
+    lost = sum(guess.possible is not None and after.code not in guess.possible for _, guess in old)
+    if lost and after.code != before.code:
+        raise InputError(
+            f"The index is in {before.name}, but with these documents most of the text is in {after.name}, and "
+            f"{lost:,} indexed documents would be set aside. To keep to {before.name}, give {option('language')} "
+            f"{before.code}. To change, index all the documents again without {option('append')}."
+        )
+    return after.code
+
+
 def _main_language(guessed: list[tuple[Document, Guess]]) -> str:
     """The language of the most text. Short documents vote too, if they could change the outcome."""
     sizes: Counter[str] = Counter({UNSTATED.code: 0})
@@ -132,7 +165,8 @@ def _main_language(guessed: list[tuple[Document, Guess]]) -> str:
     short = [document for document, guess in guessed if guess.language is None and document.kind == "text"]
     (_, lead), (_, second) = [*sizes.most_common(2), ("", 0)][:2]
     if short and sum(map(_size, short)) >= lead - second:
-        # One alone says too little, so they are judged in runs.
+        # One alone says too little, so they are judged in runs, which must not depend on the order of the input.
+        short.sort(key=lambda document: document.text)
         step = -(-len(short) // _MOST_VOTES)
         runs = [short[start : start + 10 * step : step] for start in range(0, len(short), 10 * step)]
         texts = [". ".join(_sample(document.text) for document in run) for run in runs]
@@ -141,7 +175,7 @@ def _main_language(guessed: list[tuple[Document, Guess]]) -> str:
         ):
             if guess.language:
                 sizes[guess.language] += step * sum(map(_size, run))
-    return sizes.most_common(1)[0][0]
+    return min(sizes, key=lambda code: (-sizes[code], code != UNSTATED.code, code))
 
 
 def _size(document: Document) -> int:
@@ -199,7 +233,7 @@ def _guesses(samples: list[str], *, least_bytes: int = _LEAST_BYTES, is_vote: bo
         ):
             yield Guess()
         else:
-            yield _identified(sample)
+            yield _identified(sample, is_vote)
 
 
 _UNSTATED = Guess(UNSTATED.code, frozenset([UNSTATED.code]))
@@ -222,12 +256,16 @@ def _known_words() -> pa.Array:
     return pa.concat_arrays([listed.filter(matches(listed, "^[a-z]{3,}$")), pa.array(UNSTATED.stop_words)])
 
 
-def _identified(sample: str) -> Guess:
+def _identified(sample: str, is_vote: bool) -> Guess:
     chances: Counter[str] = Counter()
     for code, chance in islice(_identifier().rank(_NOT_PROSE.sub("", sample)), 8):
         chances[_SAME.get(code, code)] += chance
     ((best, chance),) = chances.most_common(1)
     if best == _NO_LANGUAGE or chance < _CONFIDENT:
+        return Guess()
+    # English lists of people, dishes and species look like other languages, but lack their function words.
+    function_words = language_of(best).stop_words if not is_vote or best == _OF_SCIENTIFIC_NAMES else None
+    if function_words and not _OTHER_SCRIPT.search(sample) and function_words.isdisjoint(_WORD.findall(sample.lower())):
         return Guess()
     return Guess(best, frozenset(code for code, chance in chances.items() if chance >= _RULED_OUT))
 

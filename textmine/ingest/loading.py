@@ -114,22 +114,25 @@ def _append(source: Any, options: LoadOptions, writer: IndexWriter, earlier: Cor
 
     before, passed_over = earlier.annotation, Counter[str]()
     is_outdated = before.version != ANNOTATOR_VERSION and not before.is_given
-    annotations = [] if is_outdated else [before]
-    options = options.model_copy(update={"language": options.language or before.language})
-    if is_outdated and (options.language != before.language or before.is_by_model != bool(options.model)):
+    is_chosen = options.language is not None or options.model is not None
+    if is_outdated and (options.language not in (None, before.language) or before.is_by_model != bool(options.model)):
         raise InputError(
             f"The index is annotated by {before}, and the words of the new text would not match. "
             f"Give the same {option('language')} and {option('model')} as before."
         )
-    documents, options = _read(source, options, passed_over, is_settled=True)
+    documents, options = _read(source, options, passed_over, earlier)
+    if is_outdated:
+        log.info("An earlier textmine made this index, so its text is annotated again.")
+    elif not is_chosen and not before.is_given and options.language != before.language:
+        log.info("The new documents show the language of the index, so its text is annotated again.")
+        is_outdated = True
+    annotations = [] if is_outdated else [before]
 
     def annotate(documents: Iterable[Document]) -> list[Shard]:
         shards, found = _annotate(documents, options, writer.folder.resolve(), annotations[:1])
         annotations.extend(found)
         return shards
 
-    if is_outdated:
-        log.info("An earlier textmine made this index, so its text is annotated again.")
     with writing_to(writer.folder), tempfile.TemporaryFile(dir=writer.folder) as file:
         shards, changes = appended(earlier, Spool(documents, file), annotate, is_outdated)
     corpus = Corpus([writer.store(shard) for shard in shards], _common_annotation(annotations))
@@ -137,14 +140,14 @@ def _append(source: Any, options: LoadOptions, writer: IndexWriter, earlier: Cor
 
 
 def _read(
-    source: Any, options: LoadOptions, passed_over: Counter[str], is_settled: bool = False
+    source: Any, options: LoadOptions, passed_over: Counter[str], index: Corpus | None = None
 ) -> tuple[Iterator[Document], LoadOptions]:
     """The documents in the main language, and options that name that language."""
     from textmine.ingest.annotating import has_tokens
     from textmine.ingest.identifying import LanguageSorter
 
-    sorter = LanguageSorter(options.language, options.model)
-    kept = sorter.keep(filter(has_tokens, read_source(source, options, passed_over)), is_settled=is_settled)
+    sorter = LanguageSorter(options.language, options.model, index)
+    kept = sorter.keep(filter(has_tokens, read_source(source, options, passed_over)))
 
     def documents() -> Iterator[Document]:
         yield from kept

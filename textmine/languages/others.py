@@ -68,6 +68,7 @@ DUTCH = Language(
             iedereen immers inderdaad langs meest meestal meeste mee meteen miljard miljoen naast namelijk
             nauwelijks negen niemand noch per samen soms tegenover telkens terug tevens tien twee tweede vandaag
             vele via vier vijf waarbij waardoor waarin waarmee waarop waarvan zes zeven zo'n zodat zowel
+            bovendien daarentegen desondanks kortom mevrouw mijnheer overigens tegelijkertijd trouwens uiteraard
         """),
     generic_words={
         "VERB": (),
@@ -125,6 +126,7 @@ FRENCH = Language(
     more_stop_words=words("""
             ailleurs aucun aucune aucuns aujourd'hui auparavant auprès autant autour beaucoup bien davantage demain
             ensuite etc. hier ici jamais jusqu' loin lorsqu' mieux non oui presque puisqu' tandis tard toutefois
+            madame mesdames messieurs mme monsieur quoiqu'
             trop voire -il -ils -elle -elles -on -t-il -t-elle -t-on -vous -nous -je -tu -ce -moi
         """),
     generic_words={
@@ -152,7 +154,7 @@ FRENCH = Language(
         verb_forms={"(?<=[ei]r)$": "ait", "re$": "rait", "enir$": "enait", "oir$": "rait"},
         adjective_forms={"eux$": "euse", "if$": "ive", "(?<=[ei]l)$": "le", "(?<=en)$": "ne", "(?<=[dilnstué])$": "e"},
         adjective="(ique|[ai]ble|aire|oire|al|iel)$",
-        adverb="(am|em|[éiu]|(al|ell|bl|iqu|iv|eus|èr|air|[aeic]n?t|rt|il|id)e)ment$",
+        adverb="(am|em|[éiu]|(al|ell|bl|iqu|iv|eus|èr|air|[aeic]n?t|rt|st|il|id)e)ment$",
         participle="(é|i|u|ant)e?s?$",
     ),
     negators=words("ne n' pas jamais"),
