@@ -50,6 +50,26 @@ def test_from_the_command_line(folder, cli):
         assert set(read_table("a.xlsx")["why"]) == {"", "not a kind"}
 
 
+@pytest.mark.parametrize("column", ["keep", "note"])
+def test_a_column_of_ones_own_survives_without_any_decision(folder, cli, column):
+    command = ["terms", "text.txt", "--encoder", "none", "-o", "a.csv"]
+    cli(*command)
+    typed = read_table(folder / "a.csv").assign(**{column: lambda rows: rows["term"].str.upper()})
+    write_table(typed, folder / "a.csv")
+    cli(*command, "--top", "1")
+    assert read_table(folder / "a.csv")[column].tolist() == typed[column].tolist() != []
+
+
+def test_a_workbook_with_coloured_cells_is_copied(tmp_path):
+    write_table(RESULT, path := tmp_path / "a.xlsx")
+    for fill, copies in ((None, 0), ("solid", 1)):
+        book = openpyxl.load_workbook(path)
+        book.active["A2"].fill = openpyxl.styles.PatternFill(fill, "FFFF00")
+        book.save(path)
+        write_keeping_decisions(RESULT, path, path, None)
+        assert len(list(tmp_path.glob("a.edited-*"))) == copies
+
+
 def test_in_a_job(folder):
     start = 'inputs = "text.txt"\noutput = "out"\n'
     step = '[enrich]\nterminology = "glossary.csv"\nencoder = "none"\nrelations = "narrower"\noutput = "a.xlsx"\n'

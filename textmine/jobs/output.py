@@ -11,6 +11,9 @@ from typing import Any
 from textmine.errors import OptionError
 from textmine.options.catalog import ANALYSES
 
+# Columns of a network's tables. In a list that is reviewed, they are the reviewer's.
+_ALSO_TYPED = ("note", "meaning", "source", "target", "topic", "value", "context", "kind")
+
 
 def as_frame(result: Any) -> Any:
     import pandas as pd
@@ -46,9 +49,15 @@ def write_result(
     elif suffix in analysis.saves:
         result.save(output)
     elif analysis.preview:
+        from textmine.report.meanings import meaning_of
         from textmine.review.typed_decisions import write_keeping_decisions
 
-        write_keeping_decisions(result, output, earlier or output, corpus.annotation.language)
+        def is_computed(column: str) -> bool:
+            return column not in _ALSO_TYPED and bool(
+                column in ("decision", "accepted_as") or meaning_of(column, analysis.layout)
+            )
+
+        write_keeping_decisions(result, output, earlier or output, corpus.annotation.language, is_computed)
     else:
         from textmine.formats.tables.results import write_table
 

@@ -1,6 +1,8 @@
 """Decisions that were typed into a result file, carried into the result that replaces it."""
 
+import re
 import zipfile
+from collections.abc import Callable
 from itertools import count, islice
 from pathlib import Path
 
@@ -20,21 +22,27 @@ _VERDICT = ("decision", "relation", "accepted_as")
 _HEAD = 60  # lines among which the header stands
 # Parts of a workbook that hold someone's work and are no cells of its first sheet.
 _OTHER_WORK = ("xl/worksheets/sheet2", "xl/comments", "xl/threadedComments", "xl/drawings/")
+_MARKED = re.compile(rb'patternType="solid"|<strike|<color rgb="(?!..000000)')  # in a workbook's styles
+
+IsComputed = Callable[[str], object]
 
 
-def write_keeping_decisions(frame: pd.DataFrame, output: Path, earlier: Path, language: str | None) -> None:
+def write_keeping_decisions(
+    frame: pd.DataFrame, output: Path, earlier: Path, language: str | None, is_computed: IsComputed = bool
+) -> None:
     """Write a result with what a reviewer typed into the `earlier` file, which is usually the output itself.
 
-    If that holds work that the new table has no place for, it is copied before it is replaced.
+    If that holds work that the new table has no place for, it is copied before it is replaced. `is_computed` tells
+    the name of a column that some analysis writes from one that the reviewer added.
     """
     try:
-        old = _reviewed_table(earlier)
+        old = _reviewed_table(earlier, is_computed)
         is_alike = old is not None and _LAYOUT.intersection(old) == _LAYOUT.intersection(frame)
         is_carried = is_alike or old is None or not _is_typed(old).any()
     except InputError:
         old, is_alike, is_carried = None, False, False
     if old is not None and is_alike:
-        frame = _merged(frame, old, language)
+        frame = _merged(frame, old, language, is_computed)
     if earlier == output and (not is_carried or _has_other_work(earlier)):
         names = (output.with_name(f"{output.stem}.edited-{number}{output.suffix}") for number in count(1))
         with atomic_file(copy := next(name for name in names if not name.exists())) as draft:
@@ -51,17 +59,19 @@ def holds_decisions(path: Path) -> bool:
         return False
 
 
-def _reviewed_table(path: Path) -> pd.DataFrame | None:
+def _reviewed_table(path: Path, is_computed: IsComputed = bool) -> pd.DataFrame | None:
     suffix = path.suffix.lower()
     if not path.is_file() or not path.stat().st_size or suffix not in TABLE_SUFFIXES:
         return None
-    if (
-        suffix not in (".xlsx", ".parquet")
-        and "decision" not in "".join(islice(text_lines(Source.of(path)), _HEAD)).lower()
-    ):
-        return None
-    table = read_table(path, expected=RESULT_COLUMNS)
-    return table.reset_index(drop=True) if "decision" in table else None
+    if suffix not in (".xlsx", ".parquet"):
+        head = list(islice(text_lines(Source.of(path)), _HEAD))
+        names = [name.strip('"\r\n') for name in re.split("[,;\t]", "".join(head[:1]))]
+        if "decision" not in "".join(head).lower() and ("score" not in names or all(map(is_computed, names))):
+            return None
+    table = read_table(path, expected=RESULT_COLUMNS).reset_index(drop=True)
+    if "decision" in table:
+        return table
+    return table.assign(decision="") if "score" in table and not all(map(is_computed, table)) else None
 
 
 def _is_typed(table: pd.DataFrame) -> pd.Series:
@@ -74,15 +84,18 @@ def _has_other_work(path: Path) -> bool:
     if path.suffix.lower() != ".xlsx" or not path.is_file() or not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as book:
-        return any(name.startswith(_OTHER_WORK) for name in book.namelist())
+        return any(
+            name.startswith(_OTHER_WORK) or (name == "xl/styles.xml" and _MARKED.search(book.read(name)))
+            for name in book.namelist()
+        )
 
 
-def _merged(frame: pd.DataFrame, old: pd.DataFrame, language: str | None) -> pd.DataFrame:
+def _merged(frame: pd.DataFrame, old: pd.DataFrame, language: str | None, is_computed: IsComputed) -> pd.DataFrame:
     """Each row gets what was typed into it. Rows that the new result lacks follow at its end."""
     # If this run has a decisions file, that says better what an earlier run took from one.
     is_decided = _is_typed(old) if "accepted_as" in frame else old["decision"] != ""
     added = [column for column in old if column not in frame and column not in _VERDICT]
-    remarks = [column for column in added if (old[column] == "").any()]  # a full column came with other options
+    remarks = [column for column in added if not is_computed(column)]  # the others came with other options
     is_kept = is_decided | (old[remarks] != "").any(axis="columns")
     if not is_kept.any():
         return frame
