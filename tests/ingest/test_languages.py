@@ -31,6 +31,8 @@ def items(corpus, **options):
         (IRISH, "ga"),
         (FRENCH, "fr"),
         ("今天的天气很好。", "zh"),
+        ("油圧装置点検報告書、部品交換完了、試運転結果良好", "ja"),
+        ("我們使用這個系統安裝了三個套件然後重新啟動", "zh"),
         ("alpha beta gamma delta", "en"),
         ("Shr 12 cts vs 9 cts", "en"),
     ],

@@ -39,6 +39,7 @@ _SAME = {"no": "nb", "wuu": "zh", "yue": "zh", "ary": "ar", "arz": "ar", "pcm": 
 _NO_LANGUAGE, _OF_SCIENTIFIC_NAMES = "zxx", "la"
 _WORD = re.compile(r"\w+'?")
 _OTHER_SCRIPT = re.compile(r"(?=\w)[^\0-\u036f\u1e00-\u1eff]")  # than the Latin one
+_HAN = re.compile("[\\u4e00-\\u9fff]")
 _NOT_PROSE = re.compile(r"[!-~]*[@/_=][!-~]*")
 
 
@@ -263,11 +264,20 @@ def _identified(sample: str, is_vote: bool) -> Guess:
     ((best, chance),) = chances.most_common(1)
     if best == _NO_LANGUAGE or chance < _CONFIDENT:
         return Guess()
+    if best == "zh" and _has_japanese_spelling(sample):
+        return Guess("ja", frozenset(["ja"]))
     # English lists of people, dishes and species look like other languages, but lack their function words.
     function_words = language_of(best).stop_words if not is_vote or best == _OF_SCIENTIFIC_NAMES else None
     if function_words and not _OTHER_SCRIPT.search(sample) and function_words.isdisjoint(_WORD.findall(sample.lower())):
         return Guess()
     return Guess(best, frozenset(code for code, chance in chances.items() if chance >= _RULED_OUT))
+
+
+def _has_japanese_spelling(sample: str) -> bool:
+    """The identifier takes Japanese with few kana for Chinese, but only Japan's character set has all its kanji."""
+    han = "".join(_HAN.findall(sample))
+    fits = [han.encode(codec, "ignore").decode(codec) == han for codec in ("shift_jis", "gb2312", "big5")]
+    return fits == [True, False, False]
 
 
 @cache
