@@ -128,7 +128,7 @@ def _fit(
 
 def _linked(evidence: Evidence, verdicts: np.ndarray) -> np.ndarray:
     """1 for a pair within one accepted group, and -1 for a pair across two groups that a rejection keeps apart."""
-    is_pair = (evidence.sides >= 0).all(axis=1)
+    is_pair = (evidence.sides >= 0).all(axis=1) & (evidence.sides[:, 0] != evidence.sides[:, 1])
     if evidence.is_same is not None:
         is_pair &= evidence.is_same
     size, joined = evidence._names.shape[1], evidence.sides[is_pair & (verdicts == ACCEPTED)]
