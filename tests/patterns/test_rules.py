@@ -113,3 +113,9 @@ def test_agrees_with_mlxtend_both_ways(sparse):
 def test_closed_sets_are_not_handed_to_mlxtend():
     with pytest.raises(InputError, match='kind="all"'):
         tm.to_mlxtend(tm.mine_itemsets([["a", "b"]], min_count=1))
+
+
+def test_transcripts_without_punctuation_give_some_thousands_of_rules_and_advice(tokens, caplog):
+    corpus = tokens(*(" ".join(f"w{n}" for n in range(300) if n % 50 != own) for own in range(10)))
+    assert 0 < len(tm.mine_rules(corpus)) < 100_000
+    assert "unit" in caplog.text and "window" in caplog.text

@@ -60,6 +60,12 @@ def test_a_column_of_ones_own_survives_without_any_decision(folder, cli, column)
     assert read_table(folder / "a.csv")[column].tolist() == typed[column].tolist() != []
 
 
+def test_the_columns_of_another_method_are_nobodys_work(folder, cli):
+    for method in (["pmi-ir", "--for", "weapon", "--among", "nuclear,modern"], ["termsets"]):
+        assert cli("synonyms", "text.txt", "-o", "a.csv", "--method", *method).status == 0
+    assert not {"decision", "near_documents"} & set(read_table(folder / "a.csv"))
+
+
 def test_a_workbook_with_coloured_cells_is_copied(tmp_path):
     write_table(RESULT, path := tmp_path / "a.xlsx")
     for fill, copies in ((None, 0), ("solid", 1)):

@@ -77,6 +77,11 @@ def test_without_tags_candidates_lie_between_function_words(caplog):
     assert "no part-of-speech tags" in caplog.text and found.attrs["summary"]["encoder"] == "none"
 
 
+def test_a_pattern_that_cannot_apply_is_named(caplog):
+    tm.extract_terms(tm.load_corpus([tm.Document("Le pétrole brut est cher.")], language="fr"), pos_pattern="NOUN ADJ")
+    assert "pos_pattern does not apply" in caplog.text
+
+
 def test_german_with_a_model(trained_model):
     text = "Der ländliche Raum braucht Geld. Wir helfen dem ländlichen Raum. Wir fördern den ländlichen Raum."
     found = tm.extract_terms(tm.load_corpus([tm.Document(text)], model=trained_model))

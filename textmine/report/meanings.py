@@ -35,6 +35,8 @@ _MEANINGS = {
     "term_count": "How often the term occurs.",
     "synonym_count": "How often the synonym occurs.",
     "contexts": "Neighbours that both words have; _ stands for the word.",
+    "near_documents": "How many documents hold the synonym within ten tokens of the term.",
+    "synonym_documents": "How many documents hold the synonym.",
     "sm1": "The number of frequent contexts that the two words share.",
     "sm2": "Shared contexts, as a share of the larger of the two words' sets of contexts.",
     "sm3": "How alike the two words are in predicting the rest of their shared contexts.",

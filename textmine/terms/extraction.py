@@ -89,7 +89,11 @@ class FoundTerms:
     def of(cls, corpus: Corpus, options: TermOptions) -> "FoundTerms":
         selection, annotation, is_ranked = Selection(corpus, options), corpus.annotation, options.method == "ranked"
         concepts = selection.concepts() if options.with_concept else None
-        if not annotation.tagged and not can_guess_tags(annotation):
+        if not annotation.tagged and options.pos_pattern not in (None, "none"):
+            log.warning(
+                f"The text has no part-of-speech tags, so {option('pos_pattern')} does not apply. A model gives tags."
+            )
+        elif not annotation.tagged and not can_guess_tags(annotation):
             log.warning(
                 "This corpus has no part-of-speech tags, so %s is a candidate term. A spaCy model gives better terms.",
                 "every run of words" if annotation.verbatim else "every run of words between function words",
