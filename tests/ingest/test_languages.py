@@ -145,6 +145,11 @@ def test_an_untranslated_sentence_gives_no_items():
     assert "installed" in items(load(english, language="de"))[0]
 
 
+def test_a_new_compound_inflects_like_its_last_word():
+    corpus = load("Die Debian-Richtlinien sind neu.", "Die Debian-Richtlinie ist alt.", language="de")
+    assert [found[0] for found in items(corpus)] == ["debian-richtlinie"] * 2
+
+
 def test_quoted_english_brings_no_function_words():
     assert "the" not in items(load(FRENCH[:-1] + ", selon the Times."))[0]
 

@@ -9,6 +9,7 @@ from typing import Any
 # simplemma has one dictionary for these.
 _LEMMA_CODES = dict.fromkeys(("bs", "hr", "sr"), "hbs")
 _LONGEST_ACRONYM = 3
+_SHORTEST_PART, _LONGEST_PART = 5, 20  # of a compound
 
 
 @cache
@@ -35,8 +36,17 @@ class Lemmas:
         lemma = str(self._library.lemmatize(word, self._code)).replace("İ", "i").lower()
         lemma = lemma.replace("ß", "ss") if "ss" in lower else lemma  # its German is partly in the old spelling
         if lemma == lower and lower.endswith(plural_endings) and len(word) > _LONGEST_ACRONYM and not self.knows(word):
-            return lemma, next(lower.removesuffix(ending) for ending in plural_endings if lower.endswith(ending))
+            stems = [lower.removesuffix(ending) for ending in plural_endings if lower.endswith(ending)]
+            return lemma, self._by_last_part(lower, stems) if len(stems) > 1 else stems[0]
         return lemma, None
+
+    def _by_last_part(self, compound: str, stems: list[str]) -> str:
+        """The stem that the compound's last word has: Paketlisten loses n, as Listen does, and Quelldateien en."""
+        for start in range(max(1, len(compound) - _LONGEST_PART), len(compound) - _SHORTEST_PART + 1):
+            for part in (compound[start:].capitalize(), compound[start:]):
+                if self.knows(part) and (stem := compound[:start] + self.of(part, ())[0]) in stems:
+                    return stem
+        return stems[0]
 
     def knows(self, word: str) -> bool:
         return bool(self._library.is_known(word, self._code))
