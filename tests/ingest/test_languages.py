@@ -150,6 +150,15 @@ def test_a_new_compound_inflects_like_its_last_word():
     assert [found[0] for found in items(corpus)] == ["debian-richtlinie"] * 2
 
 
+def test_a_phrase_without_spaces_is_narrower_than_its_last_word(tmp_path):
+    (glossary := tmp_path / "glossary.txt").write_text("パッケージ\n", "utf-8")
+    corpus = load(
+        "ソースパッケージを作る。", "新しいソースパッケージがある。", "ソースパッケージは古い。", "パッケージを消す。"
+    )
+    found = tm.enrich_terminology(corpus, terminology=glossary, min_count=2).set_index("candidate")
+    assert found.loc["ソースパッケージ", "relation"] == "narrower"
+
+
 def test_quoted_english_brings_no_function_words():
     assert "the" not in items(load(FRENCH[:-1] + ", selon the Times."))[0]
 

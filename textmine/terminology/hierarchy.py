@@ -181,3 +181,5 @@ class Hierarchy:
                 yield "".join(words[start:end])
         if self._language.closed_compounds:
             yield from (words[-1][start:] for start in range(3, len(words[-1]) - 3))
+        elif self._language.unspaced and not words[-1].isascii():
+            yield from (words[-1][start:] for start in range(1, len(words[-1]) - 1))
