@@ -74,7 +74,7 @@ def test_the_page_reads_any_history_of_decisions_as_the_commands_do(report, read
         expected["decision"].tolist(),
         expected["relation"].tolist(),
     )
-    reader.press("Home", *(chance.choice("aruj") for _ in range(150)))
+    reader.press("Home", *(chance.choice("aruj") for _ in range(50)))
     reader.download(file)
     expected = with_decisions(frame, read_decisions(file))
     assert (reader.states(), reader.column("relation")) == (

@@ -70,6 +70,7 @@ ENRICHMENT = Layout(
     evidence="proposal",
     reviewed=True,
     shared_by="relation",
+    ranks="terminology.enrichment.rank_proposals",
     meanings={"count": "How often the candidate occurs; for a related term, together with the concept."},
     controls=("relations", "min_score", "min_count", "per_concept", "new_terms", "where"),
 )

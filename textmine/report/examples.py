@@ -74,14 +74,16 @@ def examples_of(
     """Three lists. A row holds numbers of groups; a group is a heading with sentences' numbers and their marks.
 
     A sentence is its document, text and number in the corpus. Marks are starts and ends in characters. The group
-    without a heading holds a pair's parallel sentences, two by two. A brief row has one sentence to a group.
+    without a heading holds a pair's parallel sentences, two by two. A brief row has one sentence to a group,
+    or only the example that it brings.
     """
     if layout.evidence is None or frame.empty:
         return None
     if layout.evidence == "around":
         return _packed([[("", (passage,))] for passage in _in_context(frame, corpus)])
-    wanted = [_groups_of(row, layout, options) for row in frame.to_dict("records")]
     brief = [False] * len(frame) if is_brief is None else is_brief.tolist()
+    records = zip(frame.to_dict("records"), brief, strict=True)
+    wanted = [[] if is_short and row.get("example") else _groups_of(row, layout, options) for row, is_short in records]
     scope = _scope(layout, options)
     is_joined = "p_value" in frame  # tested patterns have items such as blood_pressure and not_work
     passages: dict[Group, list[Passage]] = {}

@@ -42,7 +42,8 @@ class Result:
         self._folding = Folding(corpus.annotation.traits)
         self._rows_by_word = self._index(self._frame.head(MOST_ROWS if layout.word_option else 0))
         if len(self._frame):
-            self.examples(self._title, 0)  # the first search of a corpus builds what all later ones use
+            for row in (0, len(self._frame) - 1):  # the first searches of a corpus build what all later ones use
+                self.examples(self._title, row)
 
     def _ranked_rows(self, function: str, options: Options) -> pd.DataFrame:
         module, _, name = function.rpartition(".")

@@ -4,7 +4,7 @@ import { columnOf, subjectColumns } from "./cells.js";
 import { Details } from "./details.js";
 import { box, button, element, FONT, fill, note, penOf, saveCanvas, tool } from "./dom.js";
 import { layOut } from "./graph_layout.js";
-import { counted } from "./wording.js";
+import { counted, formatNumber } from "./wording.js";
 
 const COLOURS = "#2563c9 #d9622b #1f8a5b #b03fa0 #b8860b #0e8c9e #cf3a56 #6a55d1 #5f8a1e #8a5a3c #47708f #c2568a".split(
   " ",
@@ -38,6 +38,9 @@ function graphOf(words, links) {
   if (nodes.length) layOut(nodes, drawn);
   return { nodes, edges: drawn };
 }
+
+const shareOf = ({ length }, { total }, noun) =>
+  `${length < total ? `${formatNumber(length)} of ` : ""}${counted(total, noun)}`;
 
 function distanceToLine([x, y], [x1, y1], [x2, y2]) {
   const along = Math.max(
@@ -137,7 +140,7 @@ export class Graph {
     this.near = chosen && new Set([...(isEdge ? [] : [chosen]), ...this.lit.flatMap(({ from, to }) => [from, to])]);
     this.chosen = chosen;
     this.address.set({ word: chosen && !isEdge ? chosen.row : "", edge: isEdge ? chosen.row : "" });
-    fill(this.count, `${counted(this.nodes.length, "word")}, ${counted(this.edges.length, "edge")}`);
+    fill(this.count, shareOf(this.nodes, this.words, "word"), ", ", shareOf(this.edges, this.links, "edge"));
     if (chosen) this.details.show(isEdge ? this.links : this.words, chosen.row, this.onward(chosen, isEdge));
     else fill(this.details.node, this.legend());
     if (moves) this.frame(this.near ? [...this.near] : this.nodes);
