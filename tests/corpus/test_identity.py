@@ -90,6 +90,13 @@ def test_format_1_knows_the_rows_that_it_named_by_their_author(tmp_path, column,
         assert Matching(*sides, *2 * [lambda n: rows[n][1]]).earlier == [0, 1, 2]
 
 
+def test_another_survey_under_the_old_name_keeps_its_equal_answers_apart(append):
+    first = ["Good", "The room was cold.", "No", "Our bed was too hard.", "Good", "We liked the fine view."]
+    append("a.csv", "\n".join(["text", *first]))
+    assert append("a.csv", "\n".join(["text", *(text.replace(".", "!") for text in first)])) == (0, 3, 3)
+    assert append("a.csv", "text\nGood\nNo\nThe lift was out of order.\nGood") == (4, 0, 0)
+
+
 def test_rows_that_left_their_file_stay_with_a_warning(append, caplog, tmp_path):
     append("a.csv", "id,text\n1,Good.\n2,Bad.")
     append("a.csv", "id,text\n2,Bad.\n3,Slow.")

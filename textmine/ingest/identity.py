@@ -18,6 +18,8 @@ NUMBERED = "numbered"  # the table of the Documents that have none
 _TELLING_WORDS, _WITH_AN_ID = 10, 4  # a text this long is not written twice by chance
 _TIME = re.compile(r"\d:\d\d")
 _MOST_FOLDERS = 10  # with the same file, among which the source of a moved one is sought
+_BY_CHANCE = 0.1  # the share of their longer answers that two surveys may have in common
+_SAMPLE = 100  # rows that are compared word by word
 _RESEMBLANCE = 0.6  # the share of their words that a text and its edit have in common
 
 
@@ -103,9 +105,13 @@ class Matching:
 
     def _match_rows(self) -> None:
         old, new = _tables(self._old), _tables(self._new)
-        same_path = [(old[table], rows) for table, rows in new.items() if table in old and table[0]]
-        free = [rows for table, rows in old.items() if table[0] not in self._read_again or table not in new]
-        versions = same_path + self._versions(free, list(new.values()))
+        same_path = {
+            table: (old[table], rows)
+            for table, rows in new.items()
+            if table in old and table[0] and not self._is_other_table(old[table], rows)
+        }
+        free = [rows for table, rows in old.items() if table not in same_path]
+        versions = [*same_path.values(), *self._versions(free, list(new.values()))]
         for key in (_content, lambda one: one.origin.id or None):
             for before, after in versions:
                 self._pair(before, after, key)
@@ -121,6 +127,18 @@ class Matching:
             lambda one: _wording(one) if one.origin.id else None,
             lambda one, other: self._is_telling(one, other, share_ids(tables[0][one], tables[1][other])),
         )
+
+    def _is_other_table(self, before: list[int], after: list[int]) -> bool:
+        """Whether a table without ids was saved over another, with which it shares only stock answers."""
+        if self._old[before[0]].origin.id:
+            return False
+        once = _occurring_once(before, [self._old[n] for n in before]).values()
+        own = [n for n in once if len(_words(self._old_text(n)[:1000])) >= _WITH_AN_ID]
+        digests = {self._new[n].digest for n in after}
+        if len(own) < 3 or sum(self._old[n].digest in digests for n in own) > _BY_CHANCE * min(len(own), len(after)):
+            return False
+        beside, sample = dict(zip(before, after, strict=False)), own[:_SAMPLE]
+        return 2 * sum(n in beside and self._resemble(n, beside[n]) for n in sample) < len(sample)
 
     def _share_ids(self, before: list[int], after: list[int]) -> bool:
         """Whether an id means the same in two tables. It does not if each just numbers its rows."""
