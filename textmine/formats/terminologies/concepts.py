@@ -18,7 +18,8 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 # How termbases and people word a status, in lower case and without spaces. The first kind that matches counts.
 _STATUSES: dict[LabelKind, str] = {
     "hidden": "(?<!not)(?<!non)(deprecat|supersed|forbid|obsol[eè]t|prohibi)|banned|blocked|blacklisted|avoid|rejected"
-    "|retired|withdrawn|outdated|disallowed|discouraged|(not|dont|never)(tobe)?(use|recommend|allow|permit|approv)"
+    "|retired|withdrawn|outdated|disallowed|discouraged|(un|non|dis)approved"
+    "|(not|dont|never)(tobe)?(use|recommend|allow|permit|approv)"
     "|verboten|veraltet|abgelehnt|nichtverwenden|interdit|déconseill|àéviter|vietato",
     "synonym": "admitted|(non|not)preferred|^(synonym|alt|variant|allowed|permitted|zulässig|erlaubt|admis)",
     "preferred": "preferred|bevorzugt|vorzug|privilégi",
@@ -98,6 +99,8 @@ def kind_of_status(name: str, value: str) -> LabelKind | None:
 
     >>> kind_of_status("Status", "Do not use"), kind_of_status("forbidden", "true"), kind_of_status("note", "avoid")
     ('hidden', 'hidden', None)
+    >>> kind_of_status("Status", "Unapproved")
+    'hidden'
     """
     name, value = (re.sub(r"[\W_]", "", text.lower()) for text in (name, value))
     if value in _TRUE:
