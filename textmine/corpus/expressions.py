@@ -1,6 +1,7 @@
 """Expressions: the names, fixed phrases and negated words that a corpus itself shows to be single items."""
 
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -53,8 +54,10 @@ def with_expressions(selection: Selection) -> Selection:
 def _view(selection: Selection) -> Corpus:
     corpus, text, parts = selection.corpus, selection.words.text, _parts_of(selection)
     phrases = _fixed_phrases(selection, parts)
-    types = {word: selection.types_of(np.array([word])) for word in {word for phrase in phrases for word in phrase}}
-    types = {word: rows[parts[rows] != _NO_PART] for word, rows in types.items()}
+    used = np.flatnonzero(np.isin(selection.word_of_type, list(chain.from_iterable(phrases))) & (parts != _NO_PART))
+    used = used[np.argsort(selection.word_of_type[used], kind="stable")].astype(np.int32)
+    words, firsts = np.unique(selection.word_of_type[used], return_index=True)
+    types = dict(zip(words.tolist(), np.split(used, firsts[1:]), strict=False))
     matcher = PhraseMatcher([phrase_of([types[word] for word in phrase]) for phrase in phrases])
     spelled = dict(zip(types, text.take(pa.array(types, pa.int32())).to_pylist(), strict=True))
     names = pa.array(["_".join(spelled[word] for word in phrase) for phrase in phrases], pa.string())

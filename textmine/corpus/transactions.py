@@ -119,6 +119,8 @@ class Transactions:
         """Yield `function(rows, *arguments)` for each shard. On a cluster the rows stay with the workers."""
         if self.selection is not None and self.on_cluster:
             return self.selection.map(partial(_on_rows, function, len(self.items)), *arguments)
+        if len(self.shards) == 1:  # starting a thread takes longer than counting a few thousand rows
+            return iter([function(self.shards[0], *arguments)])
         return map_threads(lambda rows: function(rows, *arguments), self.shards, self.workers)
 
     def count_items(self, holding: np.ndarray) -> tuple[int, np.ndarray]:

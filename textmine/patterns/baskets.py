@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,10 @@ from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import SelectionOptions
 from textmine.options.patterns import BasketOptions
 from textmine.patterns.lists import encode_lists
+from textmine.patterns.tabulating import call_each
+from textmine.runtime.executors import core_count
 
+_ITEMS_PER_SHARD = 500_000
 _FOR_TEXT_ONLY = SelectionOptions.model_fields.keys() - ComputeOptions.model_fields.keys()
 
 
@@ -64,10 +67,14 @@ def as_transactions(source: Any, options: SelectionOptions) -> Transactions:
         raise InputError("A one-hot matrix needs names for its items. Give a DataFrame with a column for each.")
     if isinstance(source, pd.DataFrame):
         rows, items = _from_one_hot(source)
-    else:
-        listed, items = encode_lists(source)
-        rows = item_sets(listed.items, Units(listed.offsets[:-1], listed.offsets[1:]), len(items))
-    return Transactions(items, [rows], options.workers)
+        return Transactions(items, [rows], options.workers)
+    listed, items = encode_lists(source, options.workers)
+    n_shards = min(core_count(options.workers), 1 + len(listed.items) // _ITEMS_PER_SHARD)
+    shards = []
+    for start, end in pairwise(len(listed) * shard // n_shards for shard in range(n_shards + 1)):
+        bounds = listed.offsets[start : end + 1] - listed.offsets[start]
+        shards.append((listed.items[listed.offsets[start] :][: bounds[-1]], Units(bounds[:-1], bounds[1:]), len(items)))
+    return Transactions(items, call_each(item_sets, shards, options.workers), options.workers)
 
 
 def _from_one_hot(frame: pd.DataFrame) -> tuple[Rows, pa.Array]:

@@ -115,7 +115,9 @@ def sort_rows(
             rank = np.uint32(rank_of[np.uint32(items[position])])
             data.rows[_unsigned(ends[rank])] = first_row + row
             ends[rank] += rank < spare
-    filled, so_far = np.zeros(len(offsets), np.int32), np.zeros(len(offsets), np.uint64)
+    filled, so_far = np.empty(len(offsets), np.int32), np.empty(len(offsets), np.uint64)
+    for row in range(len(offsets)):
+        filled[row] = so_far[row] = 0
     for rank in range(spare):
         for occurrence in range(_unsigned(starts[rank]), _unsigned(ends[rank])):
             row = np.uint32(data.rows[occurrence] - first_row)
@@ -186,7 +188,11 @@ def _gather(data: RankedRows, root: Root, whole: bool, index: int, block: np.nda
     Unless `whole`, items before the root are left out.
     Copying in strides of a fixed length, past a row's end, spares the processor a guess at where each row ends.
     """
-    size = _unsigned(start + 1)
+    size, touched = _unsigned(start + 1), 0
+    for bit in range(min(64, root.count - 64 * index)):  # without branches, the rows are fetched all at once
+        occurrence = _unsigned(root.first + 64 * index + bit)
+        touched |= data.items[_unsigned(data.row_offsets[np.uint32(data.rows[occurrence])] + data.places[occurrence])]
+    block[-1] = touched
     for bit in range(min(64, root.count - 64 * index)):
         occurrence = _unsigned(root.first + 64 * index + bit)
         row = np.uint32(data.rows[occurrence])

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import chain
+from itertools import chain, pairwise
 from operator import iadd
 from typing import Any
 
@@ -14,15 +14,16 @@ import pyarrow as pa
 from textmine.corpus.arrays import encode_sorted, expand_ranges, offsets_of
 from textmine.corpus.transactions import Rows
 from textmine.errors import InputError
-from textmine.patterns.tabulating import words_at_every_byte
+from textmine.patterns.tabulating import call_each, words_at_every_byte
 from textmine.runtime.jit import helper, kernel
 
 _LISTS_AT_ONCE = 200  # a few at a time stay in the processor's cache
+_ITEMS_PER_PIECE = 300_000
 _FIRST_SLOT_BITS = 16
 _unsigned: Any = np.uint64
 
 
-def encode_lists(lists: Any) -> tuple[Rows, pa.Array]:
+def encode_lists(lists: Any, workers: int | None = None) -> tuple[Rows, pa.Array]:
     """Number the items of some lists, keeping their order and repeats. Also returns the distinct items, sorted."""
     try:
         lists = lists if isinstance(lists, list) else list(lists)
@@ -32,7 +33,7 @@ def encode_lists(lists: Any) -> tuple[Rows, pa.Array]:
         if not kinds <= {list, tuple, set, frozenset}:
             lists = [list(items) for items in lists]
         offsets = offsets_of(np.fromiter(map(len, lists), np.int64, len(lists)))
-        numbers, items = _encode_strings(lists, offsets[-1]) or encode_sorted(_values(lists))
+        numbers, items = _encode_strings(lists, offsets, workers) or encode_sorted(_values(lists))
     except (pa.ArrowException, TypeError, OverflowError, UnicodeError) as error:
         raise InputError("Give a list of lists of items: all strings, or all numbers.") from error
     return Rows(offsets, numbers), items
@@ -55,25 +56,40 @@ def _values(lists: Sequence[Any]) -> pa.Array:
     return values if len(values) else pa.array([], pa.string())
 
 
-def _encode_strings(lists: Sequence[Any], n_items: int) -> tuple[np.ndarray, pa.Array] | None:
-    """The quick way for strings: Python joins them with a zero after each, and a kernel numbers them."""
+def _encode_strings(
+    lists: Sequence[Any], offsets: np.ndarray, workers: int | None
+) -> tuple[np.ndarray, pa.Array] | None:
+    """The quick way for strings: Python joins a piece of them, while other threads number the pieces before it."""
+    n_pieces = 1 + offsets[-1] // _ITEMS_PER_PIECE
+    cuts = [len(lists) * piece // n_pieces for piece in range(n_pieces + 1)]
+    numbers = np.empty(offsets[-1], np.int32)
+    pieces = np.split(numbers, offsets[cuts[1:-1]])
+    joined = (
+        b"\0".join([*("\0".join(run).encode() for run in _runs(lists[a:b])), bytes(8)]) for a, b in pairwise(cuts)
+    )
     try:
-        joined = b"\0".join([*("\0".join(run).encode() for run in _runs(lists)), bytes(8)])
-    except TypeError:
+        names = call_each(_number_piece, zip(joined, pieces, strict=True), workers if n_pieces > 1 else 1)
+    except (TypeError, UnicodeError):
         return None
-    numbers, bits, n_distinct = np.empty(n_items, np.int32), _FIRST_SLOT_BITS - 3, -1
+    if any(distinct is None for distinct in names):
+        return None
+    ranks, items = encode_sorted(pa.concat_arrays(names).cast(pa.string()))
+    for piece, own in zip(pieces, np.split(ranks, np.cumsum(list(map(len, names)))), strict=False):
+        _renumber(piece, own)
+    return numbers, items
+
+
+def _number_piece(joined: bytes, numbers: np.ndarray) -> pa.Array | None:
+    """Fill `numbers` for strings that each end in a zero. Returns the distinct ones, or None if one holds a zero."""
+    bits, n_distinct = _FIRST_SLOT_BITS - 2, -1
     while n_distinct < 0:
-        bits += 3
+        bits += 2
         slots, distinct = np.zeros(1 << bits, np.int32), np.empty((1 << bits - 1, 3), np.uint64)
         n_distinct, end = _number_strings(words_at_every_byte(joined), numbers, bits, slots, distinct)
-    if end != len(joined) - 8:  # an item holds a zero
-        return None
     _, starts, sizes = distinct[:n_distinct].T.astype(np.int64)
     text = np.frombuffer(joined, np.uint8)[expand_ranges(starts, sizes)]
     names = pa.LargeStringArray.from_buffers(n_distinct, pa.py_buffer(offsets_of(sizes)), pa.py_buffer(text))
-    ranks, items = encode_sorted(names.cast(pa.string()))
-    _renumber(numbers, ranks)
-    return numbers, items
+    return names if end == len(joined) - 8 else None
 
 
 @helper

@@ -97,6 +97,8 @@ class StockPhrasing:
         )
         if self._has_short_units:  # "fuel cap missing" is a finding
             is_one_name &= ~in_any(is_predicate)
+        else:  # in either order: p50/p65
+            is_one_name |= (seen.spans == lengths[:, None]).sum(axis=1) >= _FIXED * sampled
         is_known = (has_only_names & has_phrase) | _has_known_pair(Rows(rows.offsets, places), names, self._language)
 
         logs, is_generic = self._keyness_of(names)

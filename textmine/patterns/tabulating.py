@@ -1,6 +1,6 @@
 """From rows of item numbers to ordered table columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from itertools import pairwise, starmap
 from typing import Any
 
@@ -113,9 +113,9 @@ def list_column(
     return pd.arrays.ArrowExtensionArray(pa.chunked_array(call_each(lists, pieces, workers)))
 
 
-def call_each(function: Callable[..., Any], calls: Sequence[tuple[Any, ...]], workers: int | None) -> list[Any]:
+def call_each(function: Callable[..., Any], calls: Iterable[tuple[Any, ...]], workers: int | None) -> list[Any]:
     """Call a quick function with each tuple of arguments: on threads, if there is more than one."""
-    if len(calls) == 1 or workers == 1:
+    if workers == 1 or (isinstance(calls, list) and len(calls) == 1):
         return list(starmap(function, calls))
     return list(map_threads(lambda arguments: function(*arguments), calls, workers))
 
