@@ -36,6 +36,7 @@ def dense_rows(n_rows: int, n_columns: int, n_kinds: int) -> list[list[str]]:
     for column in range(n_columns):
         shares = random.dirichlet(np.full(random.integers(2, 10), 0.5))
         allowed, n_allowed = random.choice(len(shares), (n_kinds, 3), p=shares), random.choice([1, 1, 2, 3], n_kinds)
+        allowed[kinds[0]], allowed[kinds[kinds != kinds[0]][0]] = 0, 1  # pyfim does not list an item of every row
         columns.append(10 * column + allowed[kinds, random.integers(n_allowed[kinds])])
     return [list(map(str, row)) for row in np.column_stack(columns).tolist()]
 

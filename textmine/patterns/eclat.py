@@ -93,14 +93,14 @@ def _ranked_rows(search: Search, ranking: Ranking, kind: Kind) -> kernels.Ranked
 
     tallies[:, -1] = 1  # a spare occurrence, to which a piece writes its infrequent items
     starts = offsets_of(tallies.T.ravel())[:-1].reshape(n_ranks + 1, -1).T.copy()
-    size = starts[0, -1]
+    size, small = starts[0, -1], np.uint16 if n_ranks < 1 << 16 else np.int32
     data = kernels.RankedRows(
         row_offsets=offsets_of(sizes),
-        items=np.zeros(size + kernels.STRIDE, np.int32),
+        items=np.zeros(size + kernels.STRIDE, small),
         item_offsets=starts[0],
         rows=np.empty(size + len(pieces), np.int32),
-        places=np.empty(size, np.int32),
-        signatures=np.empty(0 if kind == "all" else size, np.uint64),
+        places=np.empty(size, small),
+        signatures=np.empty(0 if kind == "all" else size, np.uint32),
     )
     sorting = zip(pieces, first_rows, starts, strict=False)
     call_each(kernels.sort_rows, [(*piece, rank_of, *where, data) for piece, *where in sorting], workers)

@@ -32,7 +32,7 @@ class RankedRows(NamedTuple):
     item_offsets: np.ndarray  # where each item's occurrences start in the next three
     rows: np.ndarray  # by occurrence
     places: np.ndarray  # by occurrence: how many items come before it in its row
-    signatures: np.ndarray  # by occurrence: a bit for each of those items, modulo 64
+    signatures: np.ndarray  # by occurrence: a bit for each of those items, modulo 32
 
 
 class Goal(NamedTuple):
@@ -115,7 +115,7 @@ def sort_rows(
             rank = np.uint32(rank_of[np.uint32(items[position])])
             data.rows[_unsigned(ends[rank])] = first_row + row
             ends[rank] += rank < spare
-    filled, so_far = np.empty(len(offsets), np.int32), np.empty(len(offsets), np.uint64)
+    filled, so_far = np.empty(len(offsets), np.int32), np.empty(len(offsets), np.uint32)
     for row in range(len(offsets)):
         filled[row] = so_far[row] = 0
     for rank in range(spare):
@@ -126,7 +126,7 @@ def sort_rows(
             filled[row] += 1
             if len(data.signatures):
                 data.signatures[occurrence] = so_far[row]
-                so_far[row] |= _unsigned(1 << (rank & 63))
+                so_far[row] |= _unsigned(1 << (rank & 31))
 
 
 @helper
@@ -304,7 +304,7 @@ def _fits_earlier_item(
         first = data.row_offsets[data.rows[root.first + bit]]
         for position in range(first + data.places[root.first + bit] - 1, first - 1, -1):  # the commonest first
             item = data.items[position]
-            may = (signature & _unsigned(1 << (item & 63)) != 0) & (scan.tallies[item] >= least_tally)
+            may = (signature & _unsigned(1 << (item & 31)) != 0) & (scan.tallies[item] >= least_tally)
             if may and earlier.tried[item] != earlier.n_checks[0]:
                 earlier.tried[item] = earlier.n_checks[0]
                 slot = _cached_bitmap(data, root, earlier, item)
