@@ -68,3 +68,15 @@ def test_a_row_without_a_prior_gets_no_worth():
     prior = np.append(np.linspace(0.9, 0.1, ROWS - 1), np.nan)
     worth = learned_worth(evidence_with(prior=prior, vectors=None), verdicts_of([0], [1]))
     assert np.isnan(worth).tolist() == np.isnan(prior).tolist()
+
+
+def test_a_minor_row_can_sink_but_not_rise():
+    evidence = evidence_with(swaps=np.arange(ROWS) % 2, is_minor=np.arange(ROWS) >= 200)
+    gain = learned_worth(evidence, verdicts_of(range(0, 40, 2), range(1, 40, 2))) - evidence.prior
+    assert gain[100:200:2].mean() > 0.1 and gain[200:].max() < 1e-9 and gain[201::2].mean() < -0.1
+
+
+def test_two_spellings_of_one_name_are_no_link_of_a_group():
+    sides = np.arange(2 * ROWS).reshape(-1, 2)
+    sides[300] = 600
+    assert learned_worth(evidence_with(sides=sides), verdicts_of([0]))[300] < 0.4

@@ -14,6 +14,8 @@ from scipy.special import expit, logit
 ACCEPTED, REJECTED = 1, -1
 _CERTAINTY = 1e-4  # a prior this near to 0 or 1 could never be overturned
 _READ_ROWS = 2000  # features are scaled on the best rows, among which a reviewer chooses
+_WAVES, _WAVE_NUMBER = 512, 1.5
+_FIRST_DECISIONS = 10  # with so many, features and subjects get half of their weight: a few rows show no taste yet
 _OUTLIER = 3  # in standard deviations
 
 
@@ -22,10 +24,10 @@ class Spread:
     """How far each kind of weight may stray from 0: the standard deviation of its prior, in log-odds."""
 
     intercept: float = 2.0
-    features: float = 1.5  # of all features together
-    vectors: float = 4.0
-    names: float = 0.7
-    swaps: float = 1.5
+    features: float = 3.0  # of all features together
+    vectors: float = 1.8
+    names: float = 1.0
+    swaps: float = 2.0
     linked: float = 3.0  # not fitted: what a pair gains when accepted pairs join its two names already
 
 
@@ -39,6 +41,7 @@ class Evidence:
     vectors: np.ndarray | None = None  # by name: the encoder's unit vector, or zeros
     swaps: np.ndarray | None = None  # one number for all pairs that differ in the same parts; -1 for none
     is_same: np.ndarray | None = None  # the rows that claim one meaning for their names. Default: every pair
+    is_minor: np.ndarray | None = None  # rows that are no news even if right, which decisions may only lower
     spread: Spread = Spread()
 
     @cached_property
@@ -77,14 +80,20 @@ class Evidence:
 
     @cached_property
     def _topics(self) -> np.ndarray:
-        """By name: its vector, less what the names of the best rows have in common."""
+        """By name: its vector and waves of it, less what the names of the best rows have in common.
+
+        The waves are random Fourier features (Rahimi and Recht, 2007). With them, several subjects can be wanted.
+        """
         if self.vectors is None:
             return np.zeros((self._names.shape[1], 0), np.float32)
-        known = self.vectors.any(axis=1)
+        chance, vectors = np.random.default_rng(0), self.vectors.astype(np.float32, copy=False)
+        directions = _WAVE_NUMBER * chance.standard_normal((vectors.shape[1], _WAVES), np.float32)
+        waves = np.cos(vectors @ directions + 2 * np.pi * chance.random(_WAVES, np.float32))
+        topics, known = np.hstack([vectors, waves * (2 / _WAVES) ** 0.5]), vectors.any(axis=1)
         uses = self._names[self._leading].sum(axis=0) * known
-        centre = uses @ self.vectors / max(1, uses.sum())
-        scale = self.spread.vectors / max(1, self._names.nnz / len(self.prior))
-        return ((self.vectors - centre) * (scale * known[:, None])).astype(np.float32)
+        topics -= uses @ topics / max(1, uses.sum())
+        topics *= self.spread.vectors / max(1, self._names.nnz / len(self.prior)) * known[:, None]
+        return topics
 
 
 def learned_worth(evidence: Evidence, verdicts: np.ndarray) -> np.ndarray:
@@ -103,7 +112,10 @@ def learned_worth(evidence: Evidence, verdicts: np.ndarray) -> np.ndarray:
     weights = np.zeros(identities.shape[1])
     weights[used] = by_identity
     change = evidence._dense @ by_feature + evidence._names @ (evidence._topics @ by_topic)
+    change *= len(decided) / (len(decided) + _FIRST_DECISIONS)
     change += evidence._identities @ weights + evidence.spread.linked * _linked(evidence, verdicts)
+    if evidence.is_minor is not None:
+        change[evidence.is_minor] = change[evidence.is_minor].clip(max=0)
     # Rounded, because the last digits of a sum depend on the processor.
     return np.where(np.isnan(evidence.prior), np.nan, expit(evidence._offset + change.round(3)))
 
