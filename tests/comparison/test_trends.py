@@ -80,3 +80,26 @@ def test_a_job_writes_the_table_and_the_picture_and_splits_by_period(corpus, tmp
     assert [title for title in job.results if "itemsets" in title] == [
         f"itemsets, opened=2024Q{n}" for n in (1, 2, 3, 4)
     ]
+
+
+@pytest.mark.parametrize(("months", "every"), [(6, "month"), (12, "month"), (12, "week")])
+def test_what_is_new_or_gone_is_listed_and_drawn_but_not_a_passing_peak(plant, months, every):
+    def events(number, random):
+        month = 1 + number % months
+        words = {"outage": month > months * 2 / 3, "recall": month == months, "fax": month <= 2, "storm": month == 4}
+        lines = [word for word, is_on in words.items() if is_on and random.random() < 0.7]
+        return lines, {"day": f"2024-{month:02}-{random.integers(1, 29):02}"}
+
+    table = tm.find_trends(plant(events, documents=400), by="day", every=every)
+    directions = np.sign(table.set_index("item")["change"]).to_dict()
+    assert directions.items() >= {"outage": 1, "recall": 1, "fax": -1}.items()
+    assert every == "week" or "storm" not in directions
+    assert b">recall<" in tm.plot_trends(table).render("svg")
+
+
+def test_change_follows_the_least_squares_line(corpus):
+    tokens = corpus.to_frame().merge(corpus.documents(), on="document")
+    is_login = (tokens["lemma"] == "login").astype(float)
+    slope = stats.linregress(tokens["step"].astype(int), is_login).slope
+    change = tm.find_trends(corpus, by="step").set_index("item").loc["login", "change"]
+    assert change == pytest.approx(slope * 11 / is_login.mean())

@@ -63,3 +63,16 @@ def trend_tests(series: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.n
         excess = np.maximum(np.abs(np.sign(changes).sum(axis=1)) - 1, 0)
         p[rows] = chdtrc(1, excess**2 / np.maximum(variance, 1e-9))
     return slopes, p
+
+
+def steps_up(series: np.ndarray) -> np.ndarray:
+    """Which rows are higher in every period after some point than in any before it.
+
+    With few periods, or a late step, that is too little for Mann-Kendall, however large the step is.
+
+    >>> steps_up(np.array([[1, 0, 1, 0, 9, 8], [0, 0, 0, 0, 9, 0]])).tolist()
+    [True, False]
+    """
+    highest_so_far = np.maximum.accumulate(series, axis=1)[:, :-1]
+    lowest_from_next = np.minimum.accumulate(series[:, ::-1], axis=1)[:, -2::-1]
+    return (highest_so_far < lowest_from_next).any(axis=1)

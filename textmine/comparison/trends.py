@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from textmine.comparison.cells import ONE_DOCUMENT, Tally, tally_items
-from textmine.comparison.statistics import corrected_p, trend_tests, unevenness
+from textmine.comparison.statistics import corrected_p, steps_up, trend_tests, unevenness
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.grouping import Groups, document_values
 from textmine.corpus.selection import Selection
@@ -32,10 +32,10 @@ def find_trends(source: Any, by: str, options: TrendOptions) -> pd.DataFrame:
     has_text = tally.sizes > 0
     series = counts / np.where(has_text, tally.sizes, np.nan)
     items["trend"], items["p_value"] = trend_tests(series[:, has_text], times[has_text]) if len(items) else (0.0, 1.0)
-    items["change"] = items["trend"] * np.ptp(times) / (items["count"] / max(1, tally.sizes.sum()))
-    is_listed = (items["trend"] * items["z"] > 0) | (options.max_p == 1)
+    # The median slope of an item that most periods lack is 0, however clearly it came or went.
+    is_listed = (items["trend"] * items["z"] >= 0) | (options.max_p == 1)
     if has_text.sum() >= _TESTABLE_PERIODS:
-        is_listed &= items["p_value"] <= options.max_p
+        is_listed &= (items["p_value"] <= options.max_p) | steps_up(series[:, has_text] * items[["z"]].to_numpy())
     else:
         log.warning("%d periods are too few for a low p_value, so the counts alone choose the rows.", has_text.sum())
     table = items[["item", "trend", "p_value", "change", "count", "documents"]]
@@ -84,9 +84,11 @@ def _changing_items(tally: Tally, times: np.ndarray, options: TrendOptions) -> t
     counts = sparse.csr_array((cells["count"], (by_item.ngroup(), cells["group"])), shape=(len(items), len(times)))
     items = items[(items["count"] >= options.min_count) & (np.count_nonzero(tally.sizes) >= _FEWEST_PERIODS)]
     count = items["count"].to_numpy()
-    squared = items["lean"].to_numpy() ** 2 / (count * (centred**2 @ tally.sizes) / size)
+    lean, variance = items["lean"].to_numpy(), centred**2 @ tally.sizes / size
+    squared = lean**2 / (count * variance)
     dispersion = (unevenness(count, items["squares"].to_numpy(), size) - squared) / max(1, tally.documents.sum() - 2)
-    items = items.assign(z=np.sign(items["lean"]) * np.sqrt(squared / np.maximum(dispersion, 1)).round(9))
+    z = np.sign(lean) * np.sqrt(squared / np.maximum(dispersion, 1)).round(9)
+    items = items.assign(z=z, change=lean / (count * variance) * np.ptp(times))
     is_beyond_chance = corrected_p(squared, dispersion, len(items)) <= options.max_p
     items = items[is_beyond_chance & (items["most"] <= ONE_DOCUMENT * count)]
     return items.reset_index(drop=True), counts[items.index.to_numpy()].toarray()

@@ -40,15 +40,15 @@ def plot_comparison(comparison: pd.DataFrame, *, top: int = 15, title: str | Non
 
 def plot_trends(trends: pd.DataFrame, *, top: int = 12, title: str | None = None) -> Picture:
     """The series of the first `top` items that rise, and of as many that fall."""
-    _require(trends, "find_trends", "item", "trend", "documents")
+    _require(trends, "find_trends", "item", "change", "documents")
     periods = list(trends.columns[trends.columns.get_loc("documents") + 1 :])
     most = checked_count("top", top)
-    rows = pd.concat([trends[trends["trend"] > 0].head(most), trends[trends["trend"] < 0].head(most)])
+    rows = pd.concat([trends[trends["change"] > 0].head(most), trends[trends["change"] < 0].head(most)])
     panel = _CHART + np.array([0, _HEADING + 12])
     subtitle = f"Occurrences in {_PER:,} counted words, each on its own scale. Blue rises, red falls."
     picture, axes = _with_panels(panel, len(rows), title or "What rises and falls", subtitle)
     for (_, row), corner in zip(rows.iterrows(), _corners(panel, len(rows)), strict=True):
-        _draw_series(axes, corner, row["item"], row[periods].to_numpy(float) * _PER, periods, row["trend"] > 0)
+        _draw_series(axes, corner, row["item"], row[periods].to_numpy(float) * _PER, periods, row["change"] > 0)
     return picture
 
 
