@@ -1,7 +1,7 @@
 // Every decision, whether or not its row is in any table, to find and to undo.
 
 import { tag, wordLink } from "./cells.js";
-import { box, button, element, fill, icon, note, pageHeader, segmented } from "./dom.js";
+import { box, button, element, fill, icon, note, pageHeader, searchBox, segmented } from "./dom.js";
 import { once } from "./review.js";
 import { folded } from "./search.js";
 import { capitalized, counted, formatNumber } from "./wording.js";
@@ -18,14 +18,7 @@ export class DecisionList {
       address.set(values);
       this.refresh();
     };
-    const oninput = ({ target }) => change({ q: target.value });
-    const search = element("input", {
-      type: "search",
-      placeholder: "Search",
-      ariaLabel: "Search",
-      value: address.get("q"),
-      oninput,
-    });
+    const search = searchBox(address.get("q"), (q) => change({ q }));
     const states = segmented("Show", VERDICTS, address.get("show"), (show) => change({ show }));
     this.count = element("span", { className: "count", role: "status" });
     const header = pageHeader("Decisions", "Everything that has been accepted or rejected, the latest first.");

@@ -66,6 +66,11 @@ export function menu(name, choices, chosen, onChoose = () => {}) {
   return element("select", { ariaLabel: name, onchange: ({ target }) => onChoose(target.value) }, options);
 }
 
+export function searchBox(value, onSearch) {
+  const oninput = ({ target }) => onSearch(target.value);
+  return element("input", { type: "search", placeholder: "Search", ariaLabel: "Search", value, oninput });
+}
+
 /** Pairs of a name and a value. */
 export function definitions(pairs, className) {
   const entry = ([name, value]) => element("div", {}, element("dt", {}, name), " ", element("dd", {}, value));

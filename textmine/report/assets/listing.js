@@ -11,6 +11,7 @@ import {
   element,
   fill,
   menu,
+  searchBox,
   segmented,
   showDialog,
   tool,
@@ -76,14 +77,7 @@ export class Listing {
 
   toolbar() {
     const { address } = this;
-    const oninput = () => this.change({ q: this.search.value });
-    this.search = element("input", {
-      type: "search",
-      placeholder: "Search",
-      ariaLabel: "Search",
-      value: address.get("q"),
-      oninput,
-    });
+    this.search = searchBox(address.get("q"), (q) => this.change({ q }));
     this.count = element("span", { className: "count", role: "status" });
     const places = [["", "in any column"], ...this.searched.map(({ name }) => [name, `in ${spaced(name)}`])];
     const within =

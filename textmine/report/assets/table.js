@@ -19,7 +19,14 @@ function widthOf(column, isName) {
   const usual =
     sizes.sort((a, b) => a - b)[Math.floor((sizes.length - 1) * (isNumeric(column) ? 1 : isName ? 0.97 : 0.8))] ?? 0;
   const heading = Math.max(...column.name.split("_").map(measure)) * 0.86 + 12;
-  return 22 + Math.max(heading, Math.min(usual, WIDEST[column.name] ?? 240));
+  return (
+    22 +
+    Math.max(
+      heading,
+      isName && column.words && column.name !== "match" ? 110 : 0,
+      Math.min(usual, WIDEST[column.name] ?? 240),
+    )
+  );
 }
 
 /** Rows of equal height, of which one is selected. `review` adds a column of decisions. */

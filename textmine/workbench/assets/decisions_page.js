@@ -14,6 +14,7 @@ import {
   note,
   pageHeader,
   saveFile,
+  searchBox,
   showDialog,
   tool,
 } from "../../report/assets/dom.js";
@@ -72,16 +73,9 @@ export class GroupsView {
 
   constructor({ address, decisions }) {
     Object.assign(this, { address, decisions, list: box("cards groups") });
-    const oninput = ({ target }) => {
-      address.set({ q: target.value });
+    const search = searchBox(address.get("q"), (q) => {
+      address.set({ q });
       this.draw();
-    };
-    const search = element("input", {
-      type: "search",
-      placeholder: "Search",
-      ariaLabel: "Search",
-      value: address.get("q"),
-      oninput,
     });
     this.count = element("span", { className: "count", role: "status" });
     const header = pageHeader(
