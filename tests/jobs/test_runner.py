@@ -139,14 +139,21 @@ def test_decisions_shape_the_results_and_the_exports(job):
         "texts/news/c.dat", "".join(f"{word} {frame}\n" * 2 for word in ("petrol", "fuel", "gas") for frame in frames)
     )
     decisions = job.add("decisions.csv", "term,synonym,pos,decision\npetrol,gas,,accept\nfuel,gas,,reject\n")
-    body = 'decisions = "decisions.csv"\n[export]\nto = ["solr", "skos", "tbx"]\n[synonyms]\nmethod = "termsets"'
+    body = 'decisions = "decisions.csv"\n[export]\nto = ["solr", "skos", "tbx", "tbx2", "csv"]\n'
+    body += '[synonyms]\nmethod = "termsets"'
     result = job.run(body)
     pairs = pd.read_csv(result.results["synonyms"]).fillna("")
     decided = {frozenset(pair): decision for *pair, decision in pairs[["term", "synonym", "decision"]].to_numpy()}
     assert decided[frozenset(["petrol", "gas"])] == "accept"
     assert frozenset(["fuel", "gas"]) not in decided
     assert "petrol" in str(result)
-    for name in ("export-to=solr.txt", "export-to=skos.ttl", "export-to=tbx.tbx"):
+    for name in (
+        "export-to=solr.txt",
+        "export-to=skos.ttl",
+        "export-to=tbx.tbx",
+        "export-to=tbx2.tbx",
+        "export-to=csv.csv",
+    ):
         assert (b"petrol" in job.visible()[name], b"fuel" in job.visible()[name]) == (True, False)
     decisions.write_text("term,synonym,pos,decision\npetrol,fuel,,accept\n")
     job.run()

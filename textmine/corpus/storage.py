@@ -22,8 +22,8 @@ import pyarrow.parquet as pq
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.shard import SCHEMAS, Shard, Sizes
 from textmine.errors import InputError, ResourceError
-from textmine.formats.documents.input_files import INDEX_MARKERS
-from textmine.runtime.files import atomic_file, writing_to
+from textmine.formats.documents.input_files import INDEX_MARKERS, is_index
+from textmine.runtime.files import atomic_file, take_lock, writing_to
 
 FORMAT_VERSION = 2  # 1 lacks the documents' origins and the annotation's version
 MANIFEST, UNFINISHED, LOCK = INDEX_MARKERS  # the lock cannot mark an index: on Windows it goes when it is released
@@ -95,11 +95,6 @@ def store_shard(index: Path, shard: Shard) -> StoredShard:
     return stored
 
 
-def is_index(path: Path) -> bool:
-    """Whether a folder is an index, finished or not."""
-    return any((path / name).is_file() for name in INDEX_MARKERS)
-
-
 def read_index(folder: Path) -> tuple[list[StoredShard], Annotation]:
     path = folder / MANIFEST
     if not path.is_file():
@@ -128,19 +123,14 @@ class IndexWriter:
         self.folder = folder
 
     def __enter__(self) -> Self:
-        from filelock import FileLock, Timeout
-
         folder = self.folder
         with writing_to(folder):
             if folder.exists() and not is_index(folder) and (folder.is_file() or any(folder.iterdir())):
                 raise InputError(f"{folder} exists and is not an index. Name a new or empty folder.")
             self._is_new = not folder.exists()
             folder.mkdir(parents=True, exist_ok=True)
-            self._lock = FileLock(folder / LOCK, timeout=0)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise ResourceError(f"Another run is writing {folder}. Wait for it, or name another folder.") from None
+            advice = "Wait for it, or name another folder."
+            self._lock = take_lock(folder / LOCK, ResourceError(f"Another run is writing {folder}. {advice}"))
             if not (folder / MANIFEST).exists():
                 (folder / UNFINISHED).touch()
         # Whatever is here now may belong to the earlier index, so it stays until a commit.

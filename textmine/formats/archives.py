@@ -70,19 +70,32 @@ class Package:
     """A document that is a zip archive of XML files, such as docx or epub."""
 
     def __init__(self, source: Source) -> None:
-        self._source, self._archive = source, zipfile.ZipFile(io.BytesIO(load_package(source)))
-        self._names = set(self._archive.namelist())
+        self._source, self.archive = source, zipfile.ZipFile(io.BytesIO(load_package(source)))
+        self._names = set(self.archive.namelist())
 
     def __contains__(self, name: str) -> bool:
         return name in self._names
 
     def __getitem__(self, name: str) -> Source:
-        return Source.in_memory(self._source.label, self._archive.read(name), self._source.encoding)
+        return Source.in_memory(self._source.label, self.archive.read(name), self._source.encoding)
 
     def resolve(self, link: str, start: str) -> str:
         """The name of the file that a link in the file `start` leads to."""
         name = posixpath.normpath(posixpath.join("/", posixpath.dirname(start), link))[1:]
         return name if name in self else unquote(name)
+
+    def related(self, name: str, kind: str) -> dict[str, str]:
+        """In an Office package, the files of one kind that a file refers to, by the reference's id."""
+        from textmine.formats.safe_xml import parse_xml  # plain text should not wait for lxml
+
+        folder, slash, base = name.rpartition("/")
+        listing = f"{folder}{slash}_rels/{base}.rels"
+        references = parse_xml(self[listing]).iterfind("{*}Relationship") if listing in self else ()
+        return {
+            reference.get("Id"): self.resolve(reference.get("Target"), name)
+            for reference in references
+            if reference.get("Type", "").endswith(f"/{kind}")
+        }
 
 
 def _checked_zip(source: Source, stream: IO[bytes]) -> zipfile.ZipFile:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from textmine.errors import InputError, OptionError
-from textmine.formats.documents.input_files import INDEX_MARKERS, find_files, omission_by_name
+from textmine.formats.documents.input_files import find_files, is_index, omission_by_name
 from textmine.options.reading import FileOptions
 
 # Options whose paths are written to, and need not exist.
@@ -22,7 +22,7 @@ def files_behind(sources: Iterable[str | Path], reading: FileOptions | None = No
     for path in (Path(source).expanduser() for source in sources):
         if path.is_file():
             yield path
-        elif _is_index(path):
+        elif is_index(path):
             yield from path.rglob("*")
         else:
             with suppress(InputError):  # reading it will say what is wrong
@@ -40,11 +40,7 @@ def would_be_read(output: Path, sources: Iterable[str], reading: FileOptions) ->
     target = output.resolve()
     return any(
         folder in target.parents
-        and not _is_index(folder)
+        and not is_index(folder)
         and not omission_by_name(target.relative_to(folder).as_posix(), "", reading)
         for folder in (Path(source).expanduser().resolve() for source in sources)
     )
-
-
-def _is_index(folder: Path) -> bool:
-    return any((folder / marker).exists() for marker in INDEX_MARKERS)

@@ -14,9 +14,10 @@ from textmine.corpus.annotation import Annotation
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.repeats import sentence_classes
 from textmine.corpus.shard import Shard
-from textmine.corpus.storage import MANIFEST, IndexWriter, is_index
+from textmine.corpus.storage import MANIFEST, IndexWriter
 from textmine.errors import InputError, OptionError, option, the_option
 from textmine.formats.documents.document import Document
+from textmine.formats.documents.input_files import is_index
 from textmine.ingest.reading import as_paths, in_batches, look_ahead, read_source
 from textmine.options.base import ComputeOptions, takes
 from textmine.options.corpus import IndexOptions, LoadOptions, SelectionOptions

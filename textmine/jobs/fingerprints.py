@@ -12,8 +12,8 @@ from typing import Any
 
 import textmine
 from textmine.corpus.cache import code_hash
-from textmine.corpus.storage import MANIFEST, is_index, read_index
-from textmine.formats.documents.input_files import InputFile, find_files
+from textmine.corpus.storage import MANIFEST, read_index
+from textmine.formats.documents.input_files import InputFile, find_files, is_index
 from textmine.formats.overwriting import WRITTEN
 from textmine.formats.source import Source
 from textmine.jobs.settings import NAME_OR_FOLDER

@@ -9,21 +9,19 @@ import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
-from filelock import FileLock, Timeout
-
 from textmine.errors import OptionError, ResourceError, TextmineError
+from textmine.formats.documents.input_files import JOB_LOCK
 from textmine.formats.overwriting import refuse_to_overwrite
 from textmine.jobs.fingerprints import sha256
 from textmine.review.typed_decisions import holds_decisions
-from textmine.runtime.files import atomic_file, writing_to
+from textmine.runtime.files import atomic_file, edited_copy_name, take_lock, writing_to
 from textmine.runtime.progress import log
 
 FORMAT_VERSION = 1
-LOCK, WORK, MANIFEST = ".textmine-job.lock", ".textmine-job", "manifest.json"
+LOCK, WORK, MANIFEST = JOB_LOCK, ".textmine-job", "manifest.json"
 _LEDGER = "written"
 
 
@@ -57,13 +55,8 @@ class OutputFolder:
             raise OptionError(f"The output {self.path} is a file. Name a folder.")
         with writing_to(self.path):
             self.path.mkdir(parents=True, exist_ok=True)
-            self._lock = FileLock(self.path / LOCK, timeout=0)
-            try:
-                self._lock.acquire()
-            except Timeout:
-                raise ResourceError(
-                    f"Another job is writing {self.path}. Wait for it, or name another output."
-                ) from None
+            advice = "Wait for it, or name another output."
+            self._lock = take_lock(self.path / LOCK, ResourceError(f"Another job is writing {self.path}. {advice}"))
         self._written = self._read_ledger()  # another run may have ended in between
         return self
 
@@ -174,8 +167,7 @@ class OutputFolder:
         for name in changed:
             path = self.path / name
             if self.is_edited(name):
-                names = (path.with_name(f"{path.stem}.edited-{number}{path.suffix}") for number in count(1))
-                kept = path.rename(next(free for free in names if not os.path.lexists(free)))
+                kept = path.rename(edited_copy_name(path))
                 log.warning("%s was changed after the job wrote it. That version is now %s.", path, kept.name)
             (ready / name).replace(path)
         for name in stale:

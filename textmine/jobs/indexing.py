@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.storage import MANIFEST, is_index, read_index
+from textmine.corpus.storage import MANIFEST, read_index
 from textmine.errors import InputError, OptionError
-from textmine.formats.documents.input_files import find_files
+from textmine.formats.documents.input_files import find_files, is_index
 from textmine.ingest.loading import index_corpus, load_corpus
 from textmine.jobs.fingerprints import Inputs, fingerprint, sha256, versions
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.plan import Plan
-from textmine.jobs.settings import keywords
-from textmine.options.base import ComputeOptions
+from textmine.options.base import ComputeOptions, keywords
 from textmine.runtime.progress import log
 
 INDEX = "corpus.index"

@@ -13,7 +13,8 @@ from textmine.jobs.fingerprints import Inputs, fingerprint, settings_of
 from textmine.jobs.folder import OutputFolder
 from textmine.jobs.output import write_result
 from textmine.jobs.runs import Run
-from textmine.jobs.settings import blaming, keywords
+from textmine.jobs.settings import blaming
+from textmine.options.base import keywords
 from textmine.options.catalog import ANALYSES
 from textmine.report.sections import Section, has_rows_for, prepare
 from textmine.runtime.progress import log

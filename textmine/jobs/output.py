@@ -4,8 +4,8 @@ A result is a DataFrame, or an object with `to_frame()` and `attrs`. Such an obj
 for a format of its own.
 """
 
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from textmine.errors import OptionError
@@ -44,8 +44,7 @@ def write_result(
 
         write_report([Section(command, command, result, analysis.options.parse(options))], corpus, output)
     elif suffix in analysis.saves and analysis.saver:
-        module, _, function = analysis.saver.partition(".")
-        getattr(import_module(f"textmine.plots.{module}"), function)(result, output)
+        resolve_name(f"textmine.plots.{analysis.saver}")(result, output)
     elif suffix in analysis.saves:
         result.save(output)
     elif analysis.preview:

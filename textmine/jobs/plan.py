@@ -15,7 +15,7 @@ from textmine.jobs.settings import blaming, check, keys_of, refuse_unknown, take
 from textmine.options.base import ComputeOptions, Options
 from textmine.options.catalog import ANALYSES
 from textmine.options.corpus import LoadOptions
-from textmine.options.export import ExportOptions
+from textmine.options.export import FORMATS, ExportOptions
 from textmine.options.jobs import (
     PLAIN_NAME,
     AnalysisStepOptions,
@@ -24,8 +24,6 @@ from textmine.options.jobs import (
     StepOptions,
     is_plain_name,
 )
-
-_SUFFIXES = {None: ".txt", "solr": ".txt", "skos": ".ttl", "tbx": ".tbx"}
 
 
 @dataclass(frozen=True)
@@ -115,7 +113,8 @@ def _runs_of(name: str, table: Table, commands: dict[str, str]) -> Iterator[Run]
             export = check(ExportOptions, settings | {"output": Setting(".", table.place, Path())}, table.place)
             if export.decisions is None and export.min_score is None:
                 raise OptionError(f"{table.place}: Say which pairs to trust: give decisions or {option('min_score')}.")
-            suffix = export.terminology.suffix if export.terminology and not export.to else _SUFFIXES[export.to]
+            _, usual = FORMATS[export.to or "solr"]
+            suffix = export.terminology.suffix if export.terminology and not export.to else usual
             outputs = {"output": step.output or safe_name(name) + suffix}
             yield Run(name, command, export, outputs, table.place, labels, source=_source(step, table, commands))
 

@@ -88,8 +88,3 @@ def _located(name: str, value: Any, base: Path) -> Any:
 
 def _absolute(path: Path, base: Path) -> Path:
     return Path(os.path.normpath(base / os.path.expanduser(path)))  # noqa: PTH111  Path's raises on "~typo"
-
-
-def keywords(options: Options) -> dict[str, Any]:
-    """What was set, to pass on to a public function."""
-    return {name: getattr(options, name) for name in options.model_fields_set}

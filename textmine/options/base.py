@@ -64,6 +64,11 @@ class Options(BaseModel):
         return cls.parse({name: getattr(other, name) for name in shared} | changes)
 
 
+def keywords(options: Options) -> dict[str, Any]:
+    """What was set, to pass on to a public function."""
+    return {name: getattr(options, name) for name in sorted(options.model_fields_set)}
+
+
 def _explain(error: ValidationError) -> str:
     problem = error.errors()[0]
     cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")

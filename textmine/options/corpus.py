@@ -56,7 +56,7 @@ def _as_conditions(value: Any) -> Any:
     return conditions
 
 
-def _as_file_or_words(value: Any) -> Any:
+def as_file_or_words(value: Any) -> Any:
     return Path(value) if isinstance(value, str) and value not in ("auto", "none") else value
 
 
@@ -116,7 +116,7 @@ class WordOptions(ScopeOptions):
     pos: WordList | None = Field(
         None, description="Tags to keep, such as NOUN,ADJ, or all. Default: nouns, names, verbs, adjectives, adverbs."
     )
-    stopwords: Annotated[Literal["auto", "none"] | Path | tuple[str, ...], BeforeValidator(_as_file_or_words)] = Field(
+    stopwords: Annotated[Literal["auto", "none"] | Path | tuple[str, ...], BeforeValidator(as_file_or_words)] = Field(
         "auto", description="auto leaves function words out; none keeps them; a file lists more words to leave out."
     )
 

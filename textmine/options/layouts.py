@@ -21,12 +21,12 @@ class Layout:
     ranked: bool = True  # whether the first rows are the best
     shared_by: str = ""  # a column whose values take turns, so that a cut loses none of them whole
     plot: tuple[str, ...] = ()  # the columns of a scatter plot: across, up and colour
-    pictures: str = ""  # the function, as module.name under textmine.plots, that gives SVG documents by title
+    pictures: str = ""  # the function, as module:name under textmine.plots, that gives SVG documents by title
     graph: tuple[str, ...] = ()  # the titles of a table of words and one of their edges, to draw as a network
     tables: dict[str, "Layout"] = field(default_factory=dict)  # of a result's further tables, by title
     meanings: dict[str, str] = field(default_factory=dict)  # of the columns that mean something else elsewhere
     controls: tuple[str, ...] = ()  # the options that the workbench offers; none may name a file
-    ranks: str = ""  # the function, under textmine, that gives a Ranking of its rows, or a list that has one
+    ranks: str = ""  # the function, as module:name, that gives a Ranking of its rows, or a list that has one
     series: str = ""  # a pattern for the names of columns that are shown together, as one small line chart
     word_option: str = ""  # the option that narrows it to one word, if its rows belong on a word's page
 
@@ -48,7 +48,7 @@ SYNONYMS = Layout(
         "group": "The number of the group of synonyms that holds both, if any does.",
     },
     controls=("for", "focus", "relations", "min_score", "min_count", "pos", "where"),
-    ranks="synonyms.listing.SynonymList",
+    ranks="synonyms.listing:SynonymList",
     word_option="for",
 )
 TERMS = Layout(
@@ -60,7 +60,7 @@ TERMS = Layout(
     evidence="term",
     reviewed=True,
     controls=("min_count", "max_length", "pos_pattern", "where"),
-    ranks="terms.extraction.rank_terms",
+    ranks="terms.extraction:rank_terms",
 )
 ENRICHMENT = Layout(
     "Terminology",
@@ -70,7 +70,7 @@ ENRICHMENT = Layout(
     evidence="proposal",
     reviewed=True,
     shared_by="relation",
-    ranks="terminology.enrichment.rank_proposals",
+    ranks="terminology.enrichment:rank_proposals",
     meanings={"count": "How often the candidate occurs; for a related term, together with the concept."},
     controls=("relations", "min_score", "min_count", "per_concept", "new_terms", "where"),
 )
@@ -98,7 +98,7 @@ RULES = Layout(
     main=("count", "confidence", "lift", "coverage", "p_value", "documents", "support", "conviction"),
     evidence="together",
     plot=("support", "confidence", "lift"),
-    pictures="rules.pictures_of",
+    pictures="rules:pictures_of",
     meanings=_UNITS,
     controls=("containing", "consequent", "target", "keep", "measure", "min_count", "unit", "where"),
     word_option="containing",
@@ -139,7 +139,7 @@ NETWORK = Layout(
     main=("frequency", "cluster", "degree", "strength", "betweenness", "closeness", "pagerank"),
     evidence="apart",
     ranked=False,
-    pictures="pictures.pictures_of",
+    pictures="pictures:pictures_of",
     graph=("words", "edges"),
     tables={
         "edges": Layout(
@@ -182,7 +182,7 @@ COMPARISON = Layout(
     main=("count", "other_count", "log_ratio", "log_likelihood", "documents", "kind"),
     leading=("group",),
     evidence="grouped",
-    pictures="comparison.comparison_pictures",
+    pictures="comparison:comparison_pictures",
     meanings={
         "group": "The documents that have this value of the key.",
         "count": "How often it occurs in the group.",
@@ -198,7 +198,7 @@ TRENDS = Layout(
     ("item",),
     main=("series", "change", "p_value", "count", "documents", "trend"),
     evidence="grouped",
-    pictures="comparison.trend_pictures",
+    pictures="comparison:trend_pictures",
     series=r"\d{4}.*",
     controls=("by", "every", "where"),
 )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from textmine.options.base import WordList
-from textmine.options.corpus import SelectionOptions, _as_file_or_words
+from textmine.options.corpus import SelectionOptions, as_file_or_words
 
 MAX_SHAPES = 130  # ways to spread the skips over an n-gram; each is a pass over the text
 
@@ -33,12 +33,12 @@ class CollocationOptions(SelectionOptions):
     above_chance: bool = Field(False, description="Only phrases that occur more often than expected.")
     top: int | None = Field(None, ge=1, description="Only this many rows: the best by the measure.")
     max_patterns: int = Field(10_000_000, ge=1, description="Refuse to list more phrases than this.")
-    stopwords: Annotated[
-        Literal["auto", "none"] | Path | tuple[str, ...] | None, BeforeValidator(_as_file_or_words)
-    ] = Field(  # type: ignore[assignment]
-        None,
-        description="What may not begin or end a phrase: auto for function words, none, or the words in a file. "
-        "Default: auto, but none if pos_pattern is given.",
+    stopwords: Annotated[Literal["auto", "none"] | Path | tuple[str, ...] | None, BeforeValidator(as_file_or_words)] = (
+        Field(  # type: ignore[assignment]
+            None,
+            description="What may not begin or end a phrase: auto for function words, none, or the words in a file. "
+            "Default: auto, but none if pos_pattern is given.",
+        )
     )
 
     @field_validator("measure", mode="before")

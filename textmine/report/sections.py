@@ -3,7 +3,7 @@
 import threading
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -74,9 +74,8 @@ class Section:
     def _pictures(self) -> list[tuple[str, str]]:
         if not self.layout.pictures:
             return []
-        module, _, function = self.layout.pictures.partition(".")
         with _drawing:
-            return list(getattr(import_module(f"textmine.plots.{module}"), function)(self.result).items())
+            return list(resolve_name(f"textmine.plots.{self.layout.pictures}")(self.result).items())
 
 
 def _explained(frame: pd.DataFrame) -> pd.DataFrame:

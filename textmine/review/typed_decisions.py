@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Callable
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -14,7 +14,7 @@ from textmine.formats.tables.cells import is_list, split_items
 from textmine.formats.tables.results import TABLE_SUFFIXES, read_table, write_table
 from textmine.formats.text import text_lines
 from textmine.review.decisions import RESULT_COLUMNS, decision_keys, text_columns
-from textmine.runtime.files import atomic_file
+from textmine.runtime.files import atomic_file, edited_copy_name
 from textmine.runtime.progress import log
 
 _LAYOUT = {"term", "synonym", "concept", "candidate", "score"}  # these columns tell the kinds of table apart
@@ -44,8 +44,7 @@ def write_keeping_decisions(
     if old is not None and is_alike:
         frame = _merged(frame, old, language, is_computed)
     if earlier == output and (not is_carried or _has_other_work(earlier)):
-        names = (output.with_name(f"{output.stem}.edited-{number}{output.suffix}") for number in count(1))
-        with atomic_file(copy := next(name for name in names if not name.exists())) as draft:
+        with atomic_file(copy := edited_copy_name(output)) as draft:
             draft.write_bytes(output.read_bytes())
         log.warning("%s may hold work that the new result has no place for. That version is now %s.", output, copy.name)
     write_table(frame, output)

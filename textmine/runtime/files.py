@@ -4,9 +4,14 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textmine.errors import ResourceError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 
 @contextmanager
@@ -44,3 +49,21 @@ def atomic_file(path: Path) -> Iterator[Path]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def edited_copy_name(path: Path) -> Path:
+    """A free name beside a file, for a version that someone has worked on: terms.edited-1.csv."""
+    names = (path.with_name(f"{path.stem}.edited-{number}{path.suffix}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def take_lock(path: Path, refusal: Exception) -> "BaseFileLock":
+    """Lock a file at once, or raise `refusal`. The system releases the lock when the process ends, however it ends."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise refusal from None
+    return lock

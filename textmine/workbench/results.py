@@ -1,6 +1,6 @@
 """A finished analysis, kept ready for the page's questions."""
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from textmine.corpus.corpus import Corpus
 from textmine.errors import InputError
 from textmine.languages.folding import Folding
-from textmine.options.base import Options
+from textmine.options.base import Options, keywords
 from textmine.options.catalog import ANALYSES
 from textmine.report.examples import examples_of
 from textmine.report.sections import Section
@@ -34,7 +34,7 @@ class Result:
         if analysis.layout.ranks and not options.model_fields_set & _OWN_CUT:
             result = self._ranked_rows(analysis.layout.ranks, options)
         else:
-            result = analysis.function(corpus, **{name: getattr(options, name) for name in options.model_fields_set})
+            result = analysis.function(corpus, **keywords(options))
         self._section = section = Section(command, command, result, options)
         self._title, (self._frame, layout) = next(iter(section.tables.items()))
         tables = [self._table(title) for title in track(section.tables, "Laying out the result")]
@@ -46,8 +46,7 @@ class Result:
                 self.examples(self._title, row)
 
     def _ranked_rows(self, function: str, options: Options) -> pd.DataFrame:
-        module, _, name = function.rpartition(".")
-        self._listed = listed = getattr(import_module(f"textmine.{module}"), name)(self._corpus, options)
+        self._listed = listed = resolve_name(f"textmine.{function}")(self._corpus, options)
         self._ranking = ranking = listed if isinstance(listed, Ranking) else listed.ranking
         self._rows = np.argsort(~ranking.shown, kind="stable")
         ranking.verdicts(pd.DataFrame(columns=DECISION_COLUMNS, dtype="str"))  # makes its keys, which is slow

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock
 
 from textmine.errors import OptionError, ResourceError, option
 from textmine.formats.overwriting import refuse_to_overwrite
@@ -19,7 +19,7 @@ from textmine.ingest.reading import as_paths
 from textmine.options.base import takes
 from textmine.options.workbench import ServeOptions
 from textmine.review.decision_file import DecisionFile
-from textmine.runtime.files import writing_to
+from textmine.runtime.files import take_lock, writing_to
 from textmine.runtime.progress import log
 from textmine.workbench.guard import LOOPBACK, Guard, Keys
 from textmine.workbench.routes import make_app
@@ -53,7 +53,7 @@ def running(source: Any, options: ServeOptions) -> Iterator[tuple[Session, Keys]
     """A server on threads of its own, for the time of the block."""
     _check_files(source, options)
     with ExitStack() as stack:
-        stack.enter_context(_only_server_of(options.decisions.expanduser()))
+        stack.callback(_lock_as_only_server(options.decisions.expanduser()).release)
         listener = stack.enter_context(_listen(options.port))
         keys, session = Keys(listener.getsockname()[1]), Session(source, options)
         stack.callback(session.close)
@@ -76,21 +76,12 @@ def _check_files(source: Any, options: ServeOptions) -> None:
         read_terminology(options.terminology)
 
 
-@contextmanager
-def _only_server_of(decisions: Path) -> Iterator[None]:
-    """The system releases the lock when the process ends, however it ends."""
+def _lock_as_only_server(decisions: Path) -> BaseFileLock:
     target = decisions.resolve()
-    lock = FileLock(target.with_name(f".{target.name}.serving"), timeout=0)
+    advice = f"Use that one, stop it, or name another file with {option('decisions')}."
+    refusal = OptionError(f"Another workbench is already saving decisions in {decisions}. {advice}")
     with writing_to(decisions):
-        try:
-            lock.acquire()
-        except Timeout:
-            advice = f"Use that one, stop it, or name another file with {option('decisions')}."
-            raise OptionError(f"Another workbench is already saving decisions in {decisions}. {advice}") from None
-    try:
-        yield
-    finally:
-        lock.release()
+        return take_lock(target.with_name(f".{target.name}.serving"), refusal)
 
 
 def _listen(port: int) -> socket.socket:

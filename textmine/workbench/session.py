@@ -10,6 +10,7 @@ from textmine.corpus.corpus import Corpus
 from textmine.errors import InputError, OptionError
 from textmine.ingest.loading import load_corpus
 from textmine.ingest.reading import as_paths
+from textmine.options.base import keywords
 from textmine.options.catalog import ANALYSES
 from textmine.options.corpus import LoadOptions
 from textmine.options.export import FORMATS
@@ -50,7 +51,7 @@ class Run:
 class Session:
     def __init__(self, source: Any, options: ServeOptions) -> None:
         self._options, self._paths = options, as_paths(source) or []
-        self._given = {name: getattr(options, name) for name in sorted(options.model_fields_set)}
+        self._given = keywords(options)
         self._reading = {name: value for name, value in self._given.items() if name in LoadOptions.model_fields}
         self._runs: dict[str, Run] = {}
         self._lock, self._turns = threading.Lock(), threading.Semaphore(_AT_ONCE)

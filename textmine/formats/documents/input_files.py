@@ -28,7 +28,8 @@ _FORMAT_OF_SUFFIX = {f".{format}": format for format in FORMATS if format not in
     ".mqxliff": "xliff",
 }
 INDEX_MARKERS = ("textmine-index.json", ".textmine-index.unfinished", ".textmine-index.lock")
-_OWN_FOLDERS = dict.fromkeys(INDEX_MARKERS, "saved index") | {".textmine-job.lock": "job output folder"}
+JOB_LOCK = ".textmine-job.lock"
+_OWN_FOLDERS = dict.fromkeys(INDEX_MARKERS, "saved index") | {JOB_LOCK: "job output folder"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class InputFile:
 class FoundFiles:
     files: list[InputFile] = field(default_factory=list)
     omissions: list[Omission] = field(default_factory=list)
+
+
+def is_index(path: Path) -> bool:
+    """Whether a folder is an index, finished or not."""
+    return any((path / name).is_file() for name in INDEX_MARKERS)
 
 
 def format_of(name: str, options: FileOptions) -> str | None:

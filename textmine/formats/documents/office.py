@@ -47,8 +47,8 @@ _RTF_RAISED = re.compile(r"\\super\b(?:\\[a-z]+-?\d*|\s)*([^\\{}]+)(?=\}|\\nosup
 def read_docx(source: Source, options: FileOptions) -> Iterator[Part]:
     with source.parsing("docx"):
         package = Package(source)
-        (body,) = _related(package, "", "officeDocument").values()
-        notes = [name for kind in ("endnotes", "footnotes") for name in _related(package, body, kind).values()]
+        (body,) = package.related("", "officeDocument").values()
+        notes = [name for kind in ("endnotes", "footnotes") for name in package.related(body, kind).values()]
         yield Part(_WORD.text_of(parse_xml(package[name]) for name in (body, *notes)))
 
 
@@ -57,29 +57,15 @@ def read_pptx(source: Source, options: FileOptions) -> Iterator[Part | Omission]
     texts = []
     with source.parsing("pptx"):
         package = Package(source)
-        (presentation,) = _related(package, "", "officeDocument").values()
-        slides = _related(package, presentation, "slide")
+        (presentation,) = package.related("", "officeDocument").values()
+        slides = package.related(presentation, "slide")
         for number, entry in enumerate(parse_xml(package[presentation]).iterfind("{*}sldIdLst/{*}sldId"), 1):
             slide = next(slides[value] for value in entry.values() if value in slides)
-            others = [
-                name for kind in ("diagramData", "notesSlide") for name in _related(package, slide, kind).values()
-            ]
+            others = [name for kind in ("diagramData", "notesSlide") for name in package.related(slide, kind).values()]
             texts.append(_POWERPOINT.text_of(parse_xml(package[name]) for name in (slide, *others)))
             if not texts[-1]:
                 yield Omission("slide", "without text", source.label, number)
     yield Part(tidied("\n\n".join(texts)))
-
-
-def _related(package: Package, name: str, kind: str) -> dict[str, str]:
-    """The files of one kind that a file of an Office package refers to, by the reference's id."""
-    folder, slash, base = name.rpartition("/")
-    listing = f"{folder}{slash}_rels/{base}.rels"
-    references = parse_xml(package[listing]).iterfind("{*}Relationship") if listing in package else ()
-    return {
-        reference.get("Id"): package.resolve(reference.get("Target"), name)
-        for reference in references
-        if reference.get("Type").endswith(f"/{kind}")
-    }
 
 
 def read_odt(source: Source, options: FileOptions) -> Iterator[Part]:

@@ -7,9 +7,9 @@ passes over. It never drops one itself: parts without text, and files that yield
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from importlib import import_module
 from itertools import groupby
 from pathlib import Path, PurePosixPath
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from textmine.errors import InputError
@@ -28,19 +28,19 @@ if TYPE_CHECKING:
 
 # The module and function that read each format. Each module is imported when first needed.
 _READERS = {
-    "txt": "plain.read_plain",
-    "lines": "plain.read_lines",
-    "tokens": "plain.read_tokens",
-    "conllu": "plain.read_conllu",
-    "md": "markdown.read_markdown",
-    "html": "html.read_html",
-    "pdf": "pdf.read_pdf",
-    "epub": "epub.read_epub",
-    "baskets": "baskets.read_baskets",
-    **{format: f"office.read_{format}" for format in ("docx", "pptx", "odt", "rtf")},
-    **{format: f"mail.read_{format}" for format in ("eml", "mbox")},
-    **dict.fromkeys(("xml", "jats", "tei", "tmx", "xliff"), "xml_formats.read_xml"),
-    **{format: f"rows.read_{format}" for format in ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")},
+    "txt": "plain:read_plain",
+    "lines": "plain:read_lines",
+    "tokens": "plain:read_tokens",
+    "conllu": "plain:read_conllu",
+    "md": "markdown:read_markdown",
+    "html": "html:read_html",
+    "pdf": "pdf:read_pdf",
+    "epub": "epub:read_epub",
+    "baskets": "baskets:read_baskets",
+    **{format: f"office:read_{format}" for format in ("docx", "pptx", "odt", "rtf")},
+    **{format: f"mail:read_{format}" for format in ("eml", "mbox")},
+    **dict.fromkeys(("xml", "jats", "tei", "tmx", "xliff"), "xml_formats:read_xml"),
+    **{format: f"rows:read_{format}" for format in ("csv", "tsv", "xlsx", "json", "jsonl", "parquet")},
 }
 _SLOW_TO_PARSE = ("pdf", "docx", "html", "md", "pptx", "odt", "rtf", "epub", "eml", "jats", "tei")
 _BYTES_WORTH_PROCESSES = 4_000_000
@@ -111,8 +111,7 @@ def _read_file(options: LoadOptions, file: InputFile) -> Iterator[Outcome]:
 
 
 def _read(source: Source, name: str, path: Path, options: LoadOptions) -> Iterator[Outcome]:
-    module, function = _READERS[format_of(name, options) or "txt"].split(".")
-    reader = getattr(import_module(f"textmine.formats.documents.{module}"), function)
+    reader = resolve_name("textmine.formats.documents." + _READERS[format_of(name, options) or "txt"])
     if name.lower().endswith(".gz"):
         source = gunzipped(source)
     place = {"file": name, "folder": str(PurePosixPath(name).parent) if "/" in name else path.parent.name}

@@ -5,17 +5,17 @@ know. So the XML of the sheets is edited here, and all other parts are copied as
 """
 
 import io
-import posixpath
 import re
 import zipfile
 from bisect import bisect_left
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
-from textmine.formats.archives import load_package
+from textmine.formats.archives import Package
 from textmine.formats.safe_xml import parse_xml, xml_bytes
 from textmine.formats.source import Source
 from textmine.formats.tables.editing import Edits
@@ -39,30 +39,20 @@ class Workbook:
         self._parsed: dict[str, Any] = {}
         self._changed: set[str] = set()
         with source.parsing("xlsx"):
-            self._archive = zipfile.ZipFile(io.BytesIO(load_package(source)))
-            (self._main,) = self._linked("", "officeDocument").values()
+            self._package = Package(source)
+            (self._main,) = self._package.related("", "officeDocument").values()
 
     def _part(self, name: str, to_change: bool = False) -> Any:
         if name not in self._parsed:
-            self._parsed[name] = parse_xml(Source(self._source.label, lambda: self._archive.open(name)))
+            self._parsed[name] = parse_xml(self._package[name])
         if to_change:
             self._changed.add(name)
         return self._parsed[name]
 
-    def _linked(self, part: str, kind: str) -> dict[str, str]:
-        """The names of the parts of one kind that a part refers to, by the id of the reference."""
-        folder, name = posixpath.split(part)
-        listing = posixpath.join(folder, "_rels", f"{name}.rels")
-        return {
-            link.get("Id"): posixpath.normpath(posixpath.join(folder, link.get("Target"))).lstrip("/")
-            for link in (self._part(listing) if listing in self._archive.namelist() else ())
-            if link.get("Type", "").endswith(f"/{kind}")
-        }
-
     def _sheet_part(self, name: str) -> str:
         sheet = next(sheet for sheet in self._part(self._main).iter("{*}sheet") if sheet.get("name") == name)
         reference = next(value for key, value in sheet.items() if key.endswith("}id"))
-        return self._linked(self._main, "worksheet")[reference]
+        return self._package.related(self._main, "worksheet")[reference]
 
     def fixed_cells(self, name: str) -> set[tuple[int, int]]:
         with self._source.parsing("xlsx"):
@@ -101,7 +91,7 @@ class Workbook:
         for extent in sheet.findall("{*}dimension"):
             _extend(extent, bottom, right)
         # Sorting by a filter that left the new cells out would part them from their rows.
-        tables = [self._part(table, to_change=True) for table in self._linked(part, "table").values()]
+        tables = [self._part(table, to_change=True) for table in self._package.related(part, "table").values()]
         for area in (*sheet.findall("{*}autoFilter"), *tables):
             top, _, old_bottom, old_right = _bounds(area.get("ref", "A1"))
             if old_bottom >= edits.last_row and old_right == edits.width - 1:
@@ -130,14 +120,18 @@ class Workbook:
     def _runs(self, cell: Any) -> list[Any]:
         if cell.get("t") != "s":
             return list(cell.findall("{*}is/{*}r"))
-        (strings,) = self._linked(self._main, "sharedStrings").values()
-        return list(self._part(strings)[int(cell.findtext("{*}v"))].findall("{*}r"))
+        return list(self._shared_strings[int(cell.findtext("{*}v"))].findall("{*}r"))
+
+    @cached_property
+    def _shared_strings(self) -> Any:
+        (name,) = self._package.related(self._main, "sharedStrings").values()
+        return self._part(name)
 
     def packed(self) -> bytes:
         with zipfile.ZipFile(stream := io.BytesIO(), "w") as copy:
-            for member in self._archive.infolist():
+            for member in self._package.archive.infolist():
                 name = member.filename
-                content = xml_bytes(self._parsed[name]) if name in self._changed else self._archive.read(name)
+                content = xml_bytes(self._parsed[name]) if name in self._changed else self._package.archive.read(name)
                 copy.writestr(zipfile.ZipInfo(name, member.date_time), content, zipfile.ZIP_DEFLATED)
         return stream.getvalue()
 
