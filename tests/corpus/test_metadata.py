@@ -63,7 +63,7 @@ def test_bad_conditions(reviews, where, message):
         ("date", {"every": "year"}, ["2023", "2024"]),
         ("stars", {"bins": [3]}, ["1..2", "10"]),
         ("stars", {"bins": 2}, ["1", "2..10"]),
-        ("STARS", {"bins": "auto"}, ["1", "2", "2.0", "10", "N/A"]),
+        ("STARS", {"bins": "auto"}, ["1", "2", "10", "N/A"]),
         ("shop", {}, ["<5", "a", "b"]),
     ],
 )
@@ -111,3 +111,43 @@ def test_an_unclear_day_and_month_gets_a_message():
 def test_a_value_that_is_no_number_is_reported(caplog):
     assert chosen(corpus_of(price=["1,5", "12", "free"]), "price<2") == [0]
     assert "1 documents whose price is not a number, such as 'free'" in caplog.text
+
+
+def column_of(*values):
+    return tm.load_corpus([tm.Document("a", str(n), {"key": v}, kind="tokens") for n, v in enumerate(values)]).metadata[
+        "key"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "numbers"),
+    [
+        (["1 star", "4 stars", "5"], [1, 4, 5]),
+        (["1/5", "4 / 5"], [1, 4]),
+        (["1.0 out of 5 stars", "4.5 out of 5 stars"], [1, 4.5]),
+        (["4", "4.0", "5.0"], [4, 5]),
+        (["2 days", "3 weeks"], None),
+        (["1/2024", "2/2024"], None),
+    ],
+)
+def test_ratings_are_numbers_however_they_are_written(values, numbers):
+    read = column_of(*values).numbers
+    assert (None if read is None else read.tolist()) == numbers
+
+
+def test_dates_as_trackers_spreadsheets_and_other_languages_write_them():
+    spellings = ["01/Apr/24 9:30 AM", "Apr-24", "Q2 2024", "2024 Q2", "2024-W14", "2024年4月1日", "1er avril 2024"]
+    spellings += ["lundi 1 avr. 2024 09:30", "1. April 2024", "1 de abril de 2024", "aprile 2024"]
+    assert set(column_of(*spellings).dates(None).strftime("%F")) == {"2024-04-01"}
+    assert column_of("8 mars 2024", "9 août 2024").dates(None).strftime("%F").tolist() == ["2024-03-08", "2024-08-09"]
+    assert column_of("Marketing 2024", "ticket-24", "31 avril 2024").dates(None) is None
+
+
+def test_many_dates_are_grouped_by_periods_unasked():
+    days = [f"{year}-{month:02}-{day}" for year in (2023, 2024) for month in range(1, 13) for day in (11, 22)]
+    corpus = tm.load_corpus(
+        [tm.Document("a", day, {"day": day, "version": f"1.2.{n + 10}"}, kind="tokens") for n, day in enumerate(days)]
+    )
+    groups = document_values(corpus, "day", ScopeOptions(), bins="auto")
+    assert (groups.every, len(groups.labels)) == ("month", 24)
+    assert len(document_values(corpus, "version", ScopeOptions(), bins="auto").labels) == 48

@@ -42,12 +42,16 @@ def document_values(
     """The groups that a key makes among the documents that `options.where` keeps. There must be `least` of them.
 
     `every` is one of PERIODS, or auto. `bins` is a number of bins of about equal size, or the values at which new
-    bins start. With auto, a key of many different numbers is binned and any other is left as it is.
+    bins start. With auto, many different numbers are binned, many dates go by periods, and any other key is left.
     """
     column = corpus.metadata[key]
     is_chosen = chosen_documents(corpus, options)
     if bins == "auto":
-        bins = _USUAL_BINS if len(column.values) > _MOST_NUMBERS and column.numbers is not None else None
+        has_many = len(column.values) > _MOST_NUMBERS
+        bins = _USUAL_BINS if has_many and column.numbers is not None else None
+        is_version = column.values.str.fullmatch(r"[\d.]{1,8}").all()  # 1.2.10 reads as a date too
+        if has_many and not (bins or every or is_version) and column.dates(options.date_order) is not None:
+            every = "auto"
     if every:
         groups = _periods(corpus, column, is_chosen, every, options.date_order)
     elif bins is not None:
@@ -76,9 +80,10 @@ def _periods(corpus: Corpus, column: Column, is_chosen: np.ndarray, every: str, 
         raise OptionError(f"'{column.key}' holds {some_of(column.commonest(), 3)}, which are not dates. {advice}")
     column.warn_of_unread(dates.notna(), "date")
     has_date = is_chosen & column.by_document(dates.notna(), False)
-    # Bare years or months are all on their first day, which must not pass for a daily series.
+    # Bare years, quarters, months or weeks are all on their first day, which must not pass for a daily series.
     known = dates.dropna()
-    shortest = 0 if (known.day > 1).any() else 2 if (known.month > 1).any() else 4
+    inside = [(known.day > 1) & (known.day_of_week > 0), known.day > 1, known.month % 3 != 1, known.month > 1]
+    shortest = next((place for place, is_inside in enumerate(inside) if is_inside.any()), len(inside))
     for name in list(PERIODS)[shortest:] if every == "auto" else [every]:
         ordinals = column.by_document(dates.to_period(PERIODS[name]).asi8, 0)
         if not has_date.any() or np.ptp(ordinals[has_date]) < _MOST_PERIODS:

@@ -1,8 +1,11 @@
 """The documents' metadata, which is stored as text, read as categories, numbers and dates."""
 
+import re
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +15,25 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import encode_sorted, mask_of
 from textmine.errors import OptionError, option, suggest
+from textmine.languages.months import month_number
 from textmine.runtime.progress import log
 
 _BLANK = ("", "-", "?", "na", "n/a", "nan", "nat", "none", "null", "unknown")  # among numbers or dates
 _DAY_AND_MONTH = r"^(\d{1,2})([-/.]) ?(\d{1,2})[-/.] ?(?:\d{4}|\d\d)\b"
-_HAS_YEAR = r"\d{4}|^\d\d?[-/.] ?\d\d?[-/.] ?\d\d\b|\d[- ][A-Za-z]{3}[- ]\d\d\b"
+_HAS_YEAR = r"\d{4}|^\d\d?[-/.] ?\d\d?[-/.] ?\d\d\b|\d[-/ ][A-Za-z]{3}[-/ ]\d\d\b"
 _TIME_ZONE = r"(:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?) ?(?:Z|[A-Z]{1,3}T|UTC)? ?(?:[-+][\d:]{2,5})?(?: \(\w+\))?( \d{4})?$"
+_NUMBER_AND_UNIT = r"^([-+]?\d[\d.,]*) ?((?:/ ?(?:5|10|20|100)\b|out of \d+)?[^\d/:-]*)$"
+_OTHER_DATES = [  # spellings that pandas does not read
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(?:(?:\w+\W+)??(?P<day>\d\d?)(?:er|\W)?[ -](?:de )?)?(?P<name>[^\W\d]+)\.?[ -](?:de )?(?P<year>\d{4})\b",
+        r"(?P<name>[^\W\d]+)\.?-(?P<year>\d\d)$",  # as Excel shows a month
+        r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?)?",
+        r"(?P<year>\d{4})-?W(?P<week>\d\d?)$",
+        r"Q(?P<quarter>[1-4])\W?(?P<year>\d{4})$",
+        r"(?P<year>\d{4})\W?Q(?P<quarter>[1-4])$",
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -34,7 +50,7 @@ class Column:
     @cached_property
     def numbers(self) -> np.ndarray | None:
         """Each value as a number or NaN, if most are numbers."""
-        numbers = read_numbers(self.values)
+        numbers = read_numbers(_without_unit(self.values))
         return numbers if self._mostly(~np.isnan(numbers)) else None
 
     def dates(self, order: str | None) -> pd.DatetimeIndex | None:
@@ -79,6 +95,16 @@ class Column:
         return list(self.values.take(np.argsort(-counts, kind="stable")[:20_000]))
 
 
+def _without_unit(texts: pd.Series) -> pd.Series:
+    """Drop what follows the numbers, if it is the same for all but for a plural: 1 star, 4 stars; 3/5, 4/5."""
+    parts = texts.str.extract(_NUMBER_AND_UNIT)
+    units = parts[1].dropna().str.lower().str.replace(" ", "")
+    units = units[units != ""]
+    if units.empty or not units.str.startswith(stem := min(units, key=len)).all():
+        return texts
+    return parts[0].fillna(texts) if units.str.len().max() <= len(stem) + 2 else texts
+
+
 def read_numbers(texts: pd.Series) -> np.ndarray:
     """Numbers as spreadsheets write them. A comma is a decimal point if any of them shows that it is one.
 
@@ -115,7 +141,27 @@ def read_dates(texts: pd.Series, *, day_first: bool) -> pd.DatetimeIndex:
                 if form is None and not _is_in_order(some.iloc[0], day_first):
                     continue
                 dates[read.index], some = read.dt.tz_localize(None).dt.as_unit("us"), some.drop(read.index)
+    for place, text in texts[dates.isna() & texts.str.contains(r"\d\d")].items():
+        if day := _other_date(text):
+            dates[place] = pd.Timestamp(day)
     return pd.DatetimeIndex(dates)
+
+
+def _other_date(text: str) -> date | None:
+    """The first day of what the text names."""
+    found = next(filter(None, (pattern.match(text) for pattern in _OTHER_DATES)), None)
+    with suppress(ValueError):
+        if found:
+            parts = found.groupdict()
+            year = int(parts["year"])
+            year += 0 if year >= 100 else 2000 if year < 69 else 1900  # as strptime reads %y
+            if "week" in parts:
+                return date.fromisocalendar(year, int(parts["week"]), 1)
+            if "quarter" in parts:
+                return date(year, 3 * int(parts["quarter"]) - 2, 1)
+            month = month_number(parts["name"]) if "name" in parts else int(parts["month"])
+            return date(year, month, int(parts.get("day") or 1)) if month else None
+    return None
 
 
 def _is_in_order(text: str, day_first: bool) -> bool:
@@ -151,6 +197,10 @@ class Metadata:
                 )
             is_filled = mask_of(pc.not_equal(texts, ""))
             numbers, values = encode_sorted(texts.filter(is_filled))
+            if len(values) and pc.any(pc.ends_with(values, ".0")).as_py():  # one file says 4 where another says 4.0
+                whole = pc.replace_substring_regex(values, r"^(-?\d+)\.0$", r"\1")
+                places, values = encode_sorted(pc.if_else(pc.is_in(whole, values), whole, values))
+                numbers = places[numbers]
             codes = np.full(len(self._names), -1, np.int32)
             codes[owners[is_filled]] = numbers
             self._columns[key] = Column(key, pd.Series(values, dtype="str"), codes)
