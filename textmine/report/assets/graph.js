@@ -42,6 +42,9 @@ function graphOf(words, links) {
 const shareOf = ({ length }, { total }, noun) =>
   `${length < total ? `${formatNumber(length)} of ` : ""}${counted(total, noun)}`;
 
+const overlap = (one, other) =>
+  Math.abs(one.x - other.x) * 2 < one.width + other.width && Math.abs(one.y - other.y) * 2 < one.height + other.height;
+
 function distanceToLine([x, y], [x1, y1], [x2, y2]) {
   const along = Math.max(
     0,
@@ -262,15 +265,16 @@ export class Graph {
         continue;
       const size = Math.round(node === this.chosen ? 19 : 11 + 7 * node.size);
       pen.font = `${node.size > 0.45 || this.near?.has(node) ? 600 : 400} ${size}px ${FONT}`;
-      const label = { node, x, y, width: pen.measureText(node.word).width + 7, height: size + 4 };
-      const overlaps = (other) =>
-        Math.abs(other.x - x) * 2 < other.width + label.width &&
-        Math.abs(other.y - y) * 2 < other.height + label.height;
-      if (this.labels.some(overlaps)) continue;
+      const [width, height] = [pen.measureText(node.word).width + 7, size + 4];
+      // The selected word's neighbours step aside rather than go without a label.
+      const lines = this.near?.has(node) ? [0, 0.5, -0.5, 1, -1, 1.5, -1.5, 2, -2, 3, -3] : [0];
+      const places = lines.map((line) => ({ node, x, y: y + line * height, width, height }));
+      const label = places.find((place) => !this.labels.some((other) => overlap(place, other)));
+      if (!label) continue;
       this.labels.push(label);
       Object.assign(pen, { fillStyle: node.colour, globalAlpha: isDim(node) ? 0.25 : 1 });
-      pen.strokeText(node.word, x, y);
-      pen.fillText(node.word, x, y);
+      pen.strokeText(node.word, x, label.y);
+      pen.fillText(node.word, x, label.y);
     }
   }
 }

@@ -9,7 +9,7 @@ export function formatNumber(value, decimals = 0) {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
   });
-  const isTiny = number !== 0 && Math.abs(number) < Math.max(10 ** -decimals, decimals > 4 ? 1e-3 : 0);
+  const isTiny = number !== 0 && Math.abs(number) < Math.max(10 ** -decimals, decimals > 4 ? 1e-4 : 0);
   return (isTiny ? number.toExponential(1) : numberFormats[decimals].format(number)).replaceAll("-", "−");
 }
 
