@@ -17,6 +17,9 @@ LABELS = {
     "concept": (1, 6),  # people linked both names to one concept
     "other concept": (0, 2),
     "no concept": (0, 1),  # they linked only one of the two
+    "yes": (1, 3),  # from the model-labelled pairs in ranker_labels.tsv
+    "maybe": (0.45, 3),
+    "no": (0, 3),
     "planted": (1, 1.5),
     "defined": (0.95, 1),
     "stated": (0.8, 2),
@@ -106,9 +109,29 @@ def label_pairs(run: Run, labeller: Labeller, concepts: Mapping[str, str]) -> np
     return labels
 
 
+def with_listed_labels(run: Run, labels: np.ndarray) -> np.ndarray:
+    """WordNet knows no jargon, so a language model labelled the likeliest unlabelled pairs of two technical corpora."""
+    rows: dict[str, list[int]] = {}
+    for row, text in enumerate(run.texts):
+        rows.setdefault(text, []).append(row)
+    lines = (line.split("\t") for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines())
+    listed = [
+        (x, y, LABEL[label])
+        for corpus, one, other, label in lines
+        if corpus == run.name
+        for x in rows.get(one, ())
+        for y in rows.get(other, ())
+        if run.tags[x] == run.tags[y] or len(rows[one]) * len(rows[other]) == 1
+    ]
+    x, y, given = np.array(listed, np.int64).reshape(-1, 3).T
+    found = run.table.pairs.spread(x, y, given, -1)
+    return np.where(found >= 0, found, labels).astype(np.int8)
+
+
 def as_labelled(run: Run, labels: np.ndarray, is_scored: np.ndarray) -> Labelled:
-    """What WordNet says of the scored pairs is left out."""
-    is_held_out = is_scored & (labels > LABEL["planted"])
+    """The scored pairs are left out, unless they were planted."""
+    labels = with_listed_labels(run, labels)
+    is_held_out = is_scored & (labels != LABEL["planted"])
     targets, weights = np.array(list(LABELS.values()), np.float32)[labels].T
     relations = {name: number for number, name in enumerate((*OTHER_RELATIONS, "related"))}
     return Labelled(

@@ -103,7 +103,7 @@ def load_encoder(choice: str, language: str | None, workers: int | None = None) 
         if (files := locate(choice, language)) is None:
             return None
         encoder = Encoder(files, workers)
-        _ = encoder.dimensions  # a broken model must fail here
+        _ = encoder.piece_table if choice == "auto" else encoder.dimensions  # a broken model must fail here
     except InputError as error:
         if choice != "auto":
             raise InputError(f"Cannot load the encoder '{choice}': {error.message}. {_REMEDY}") from error

@@ -25,7 +25,8 @@ from textmine.terms.abbreviations import find_abbreviations
 from textmine.terms.keys import written
 
 LOWEST_COUNT = 3
-MOST_WORDS, MOST_PHRASES = 25_000, 15_000
+MOST_WORDS = 25_000
+MOST_PHRASES = 10_000, 25_000  # from the first to the second, one for every thousand tokens
 _OWN_READING = 0.1  # a part of speech with less than this share of a spelling is taken for the tagger's slip
 _VARIANT_SHARE = 0.2  # of the threshold: a rarer spelling is more likely a slip
 _WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
@@ -81,7 +82,7 @@ class Candidates:
     text: list[str]
     pos: np.ndarray
     words: np.ndarray  # rows of the selection's words; -1 for a phrase
-    estimates: np.ndarray  # counts, or for a phrase the count of its rarest word
+    estimates: np.ndarray  # of the counts; 0 for a phrase that was not found to recur
     matcher: CandidateMatcher
     min_count: int
     asked: dict[str, np.ndarray]  # the readings of each query, commonest first
@@ -109,6 +110,7 @@ class Lexicon:
             else encode_sorted(selection.words.text)[0][selection.word_of_type]
         )
         self.spellings: dict[tuple[int, ...], tuple[int, ...]] = {}  # the types in which each phrase is shown
+        self.estimates: dict[Entry | None, int] = {}  # of the counts of the recurring phrases
 
     def total(self, by_type: np.ndarray) -> np.ndarray:
         return np.bincount(self.word_of_type + 1, by_type, len(self.selection.words) + 1)[1:].astype(np.int64)
@@ -151,8 +153,10 @@ def choose_candidates(selection: Selection, options: ThresholdOptions, queries: 
     declared: dict[str, list[tuple[Entry, Entry, int, int]]] = {"defined": [], "stated": [], "hinted": []}
     if not selection.corpus.annotation.verbatim:
         entries.update(_other_spellings(selection, counts, min_count))
-        phrases = recurring_phrases(selection, roles, lexicon.bases, min_count, MOST_PHRASES)
-        entries.update(filter(None, map(lexicon.of_types, phrases)))
+        most = int(np.clip(selection.corpus.n_tokens // 1000, *MOST_PHRASES))
+        phrases = recurring_phrases(selection, roles, lexicon.bases, min_count, most)
+        lexicon.estimates = {lexicon.of_types(types): count for types, count in phrases.items()}
+        entries.update(filter(None, lexicon.estimates))
         declared = _declared(lexicon, roles, entries)
         if given:
             declared = {kind: [p for p in pairs if entries.intersection(p[:2])] for kind, pairs in declared.items()}
@@ -245,7 +249,6 @@ def _gather(
     order, bounds = np.argsort(lexicon.bases, kind="stable").astype(np.int32), offsets_of(np.bincount(lexicon.bases))
     types_of = {base: order[bounds[base] : bounds[base + 1]] for base in {base for one in phrases for base in one}}
     matcher = PhraseMatcher([[tuple(map(types_of.__getitem__, phrase))] for phrase in phrases])
-    base_counts = np.bincount(lexicon.bases, selection.type_counts).tolist()
     shown = written(selection, pa.array([lexicon.spellings[phrase] for phrase in phrases], pa.list_(pa.int32())))
     others = len(phrases) + len(absent)
 
@@ -261,9 +264,7 @@ def _gather(
             np.full(others, TAG["NOUN" if selection.corpus.annotation.tagged else "X"], np.uint8),
         ),
         np.append(words, np.full(others, -1)),
-        np.array(
-            [*lexicon.counts[words], *(min(base_counts[base] for base in one) for one in phrases), *[0] * len(absent)]
-        ),
+        np.append(lexicon.counts[words], [lexicon.estimates.get(entry, 0) for entry in (*phrases, *absent)]),
         CandidateMatcher(row_of_word[lexicon.word_of_type], matcher, len(words), len(entries)),
         min_count,
         {typed: np.array([row_of[entry] for entry in found], np.int64) for typed, found in asked.items()},

@@ -79,10 +79,7 @@ class Contexts:
 
 def count_contexts(selection: Selection, candidates: Candidates) -> Contexts:
     columns, size, corpus = Columns.of(selection), len(candidates), selection.corpus
-    estimates = candidates.estimates.copy()
-    if (estimates[candidates.words < 0] > _ENOUGH_MENTIONS).any():
-        estimates = sum(selection.map(_count_mentions, candidates.matcher), np.zeros(size, np.int64))
-    share = np.minimum(1, _ENOUGH_MENTIONS / estimates.clip(1))
+    share = np.minimum(1, _ENOUGH_MENTIONS / candidates.estimates.clip(1))
     shares = {"sentences": share, "documents": np.minimum(1, np.maximum(share, _ENOUGH_MENTIONS / corpus.n_documents))}
     tables: dict[str, sparse.csr_array] = {}
     counts, listed = np.zeros(size, np.int64), dict[str, list[np.ndarray]]()
@@ -112,10 +109,6 @@ def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> spar
 def _incidence(rows: np.ndarray, units: np.ndarray, size: int) -> sparse.csr_array:
     table = tally(rows, units, (size, int(units.max(initial=0)) + 1))
     return sparse.csr_array((np.ones(table.nnz, np.float32), table.indices, table.indptr), table.shape)
-
-
-def _count_mentions(stream: Stream, matcher: CandidateMatcher) -> np.ndarray:
-    return np.bincount(matcher.mentions(stream).rows, minlength=matcher.size)
 
 
 def _lot(numbers: np.ndarray) -> np.ndarray:

@@ -68,8 +68,11 @@ class Roles:
 
 def recurring_phrases(
     selection: Selection, roles: Roles, bases: np.ndarray, min_count: int, most: int
-) -> list[tuple[int, ...]]:
-    """The commonest phrases, as the types of their usual spelling. `bases` numbers the types without inflection."""
+) -> dict[tuple[int, ...], int]:
+    """The commonest phrases, as the types of their usual spelling, each with about its count.
+
+    `bases` numbers the types without their inflection.
+    """
     step = -(-selection.corpus.n_tokens // _SAMPLED_TOKENS)
     tokens = np.concatenate([*selection.map(_sampled_types, step), np.full(MOST_TOKENS + 1, -1, np.int32)])
     min_count = max(min(min_count, 3), min_count // max(1, step))
@@ -108,8 +111,8 @@ def recurring_phrases(
         ]
         order = np.lexsort((-np.bincount(spellings)[spellings], is_inflected[types[:, -1]], runs[whole]))
         usual = order[run_starts(runs[whole][order])]
-        found += zip((-times[usual]).tolist(), map(tuple, types[usual].tolist()), strict=True)
-    return [types for _, types in sorted(found)[:most]]
+        found += zip((-times[usual]).tolist(), map(tuple, types[usual].tolist()), counts[whole[usual]].tolist(), strict=True)
+    return {types: count * step for _, types, count in sorted(found)[:most]}
 
 
 def _opens_nothing(selection: Selection) -> np.ndarray:

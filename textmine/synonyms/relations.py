@@ -1,8 +1,9 @@
 """A relation and a reason for each pair: the model's verdict, then the few rules that override it."""
 
 import numpy as np
+import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, run_starts
+from textmine.corpus.arrays import encode_sorted, mask_of, run_starts
 from textmine.corpus.selection import Selection
 from textmine.languages.folding import Fold
 from textmine.synonyms import contrasts
@@ -13,7 +14,7 @@ from textmine.synonyms.verdicts import REASONS, RELATION, SYNONYM_SCORE
 
 _RELATION_CHANCE = 0.4  # below it, the likeliest other relation is a guess, and the pair is only related
 # The confidence of each rule. A rule that equates raises the score to it; one that sets apart caps it at the rest.
-SPELLING, STATEMENT = 0.95, 0.8
+SPELLING, STATEMENT, DEFINITION = 0.95, 0.75, 0.6
 LISTED, NUMBERED, FORM_FIELDS = 0.95, 0.9, 0.7
 NESTED = 0.6  # only names the relation of a pair that the model takes for no synonyms
 
@@ -80,13 +81,11 @@ def judge(
     verdicts.set_apart(contrast == contrasts.OPPOSITES, "opposite", "known opposites", LISTED)
 
     # Rules that equate
-    verdicts.equate(
-        (features["stated"] > 0) & (contrast == contrasts.NEITHER), "synonym", "stated in the text", STATEMENT
-    )
-    verdicts.name(
-        (features["stated"] > 0) & (contrast == contrasts.NEITHER) & _is_shortened(features), "abbreviation", None
-    )
-    verdicts.equate(features["defined"] > 0, "abbreviation", "short for, by definition", SYNONYM_SCORE)
+    # "A table (called a shadow table)" names a kind of table.
+    is_stated = (features["stated"] > 0) & (contrast == contrasts.NEITHER) & (features["own_parts"] > 0)
+    verdicts.equate(is_stated, "synonym", "stated in the text", STATEMENT)
+    verdicts.name(is_stated & _is_shortened(features), "abbreviation", None)
+    verdicts.equate(features["defined"] > 0, "abbreviation", "short for, by definition", DEFINITION)
     spellings = np.arange(len(known.candidates))
     if not selection.corpus.annotation.verbatim:
         spellings = encode_sorted(selection.folding.column(known.candidates.column, Fold.LABEL))[0]
@@ -94,7 +93,10 @@ def judge(
         is_alike &= features["capitals_x"] == features["capitals_y"]  # US is no plural of U, nor A-T the word at
         is_respelled = (spellings[x] == spellings[y]) & (is_alike | (features["shorter"] > 4))
         verdicts.equate(is_respelled | (contrast == contrasts.ONE_PLACE), "variant", "another spelling", SPELLING)
-        verdicts.name(is_respelled & (features["edits"] == 0), None, "hyphen or space")
+        for levels, reason in ((Fold.LABEL & ~Fold.REGIONAL, "another ending"), (Fold.CASE | Fold.HYPHENS, "hyphen or space")):
+            rows = np.flatnonzero(is_respelled)
+            keys = (selection.folding.column(known.candidates.column.take(side[rows]), levels) for side in (x, y))
+            verdicts.reason[rows[mask_of(pc.equal(*keys))]] = REASONS.index(reason)
     return verdicts, spellings
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -25,7 +26,7 @@ from textmine.synonyms.vectors import Encoded
 
 DEPTH = 6  # neighbours that a candidate proposes in each kind of search
 _FREQUENT = 10  # words with this count are also searched among themselves, where rare names cannot crowd them
-_PROBES = 10
+_PROBES = 8
 
 
 @dataclass(frozen=True)
@@ -61,15 +62,15 @@ class Description:
     def of(cls, selection: Selection, candidates: Candidates, encoder: Encoder | None) -> "Description":
         dictionary = selection.corpus.annotation.traits.dictionary
 
-        def by_use() -> tuple[Contexts, Profiles]:
-            return (contexts := count_contexts(selection, candidates)), Profiles.of(contexts)
-
         def by_name() -> tuple[Parts, Letters, sparse.csr_array, Encoded | None]:
             parts = Parts.of(selection, candidates)
             encoded = Encoded.of(candidates, parts, encoder, dictionary) if encoder else None
             return parts, Letters.of(parts.spelled), wording.listed_opposites(candidates, dictionary), encoded
 
-        return cls(candidates, *by_use(), *by_name())
+        contexts = count_contexts(selection, candidates)
+        tasks: list[Callable[[], Any]] = [partial(Profiles.of, contexts), by_name]
+        profiles, named = map_threads(lambda task: task(), tasks, selection.compute.workers)
+        return cls(candidates, contexts, profiles, *named)
 
 
 def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterator[Found]:
@@ -84,7 +85,7 @@ def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterat
     stems = known.parts.gloss_stems()
     shorts = np.flatnonzero(is_word & (wording.general_zipf(known.parts) < 5))
     searches: list[Callable[[], Found]] = [
-        partial(nearest_by_cells, profiles.whole, depth if encoded else 2 * depth, 60, 100),
+        partial(nearest_by_cells, profiles.whole, depth if encoded else 2 * depth, 40, 70),
         partial(nearest_by_cells, stems, depth + 2, 8, 300),
         partial(nearest_by_cells, profiles.documents, depth // 2, 12, 200),
         partial(among, np.flatnonzero(is_word), nearest_by_cells, letter_keys(known.letters), depth // 2 + 1, 30, 60),
@@ -100,7 +101,7 @@ def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterat
     for tag in np.unique(candidates.pos):
         if len(rows := np.flatnonzero(is_word & (candidates.pos == tag) & (counts >= _FREQUENT))):
             searches += [partial(among, rows, nearest_by_vectors, space, 2 * depth, 2 * _PROBES) for space in spaces]
-            searches.append(partial(among, rows, nearest_by_cells, profiles.whole, 2 * depth, 200, 100))
+            searches.append(partial(among, rows, nearest_by_cells, profiles.whole, 2 * depth, 150, 60))
     yield from track(map_threads(lambda search: search(), searches, workers), "Finding neighbours", len(searches))
 
     yield from (

@@ -17,7 +17,7 @@ _PARTICULAR, _STEEPNESS = 0.9, 2.5  # `domain` is a half for names that are 10 *
 # The share of its worth that a pair keeps:
 _GENERAL = 0.3  # if it is not particular at all
 FORM = 0.35  # if it differs only by a hyphen, a space, an ending or the order of its words
-_REPEATED_SWAP = 0.45  # if it only repeats the swap of another pair
+_REPEATED_SWAP = 0.4  # if it only repeats the swap of another pair
 _RESPELLED = 0.2  # if a better row is the same pair in another spelling or word class
 _HALF_WORTH_COUNT = 0.5  # a pair whose rarer name had this count would keep half
 _VARIETY = 0.08  # the nth row of one relation keeps n ** -0.08, so that no relation fills the first screen
