@@ -108,8 +108,8 @@ def encoder_vectors(_: tm.Corpus, words: list[tuple[str, str]]) -> np.ndarray:
 
 
 SYSTEMS = {
-    "textmine": tm.find_synonyms,
-    "textmine, `--encoder none`": partial(tm.find_synonyms, encoder="none"),
+    "textmine": partial(tm.find_synonyms, focus="general", min_score=0),
+    "textmine, `--encoder none`": partial(tm.find_synonyms, focus="general", min_score=0, encoder="none"),
     "SM2 × SM3, count 5": partial(tm.find_synonyms, method="termsets", min_count=5),
     "MiniLM vectors of the bare words": partial(by_vectors, encoder_vectors),
     "word2vec, tuned": partial(by_vectors, word2vec_vectors),
@@ -137,6 +137,7 @@ def main() -> None:
     parser.add_argument("--gold", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="of the planting")
     parser.add_argument("--only", default="", help="score the systems whose names hold this text")
+    parser.add_argument("--ranker", type=Path, help="in place of the shipped one")
     given = parser.parse_args()
     if load_encoder("auto", "en") is None:
         sys.exit("The default encoder could not be loaded, so these would not be the default's scores.")
@@ -149,6 +150,7 @@ def main() -> None:
     print("| System | P@1 | hit@10 | Top 200 | Planted |\n|---|---|---|---|---|")
     for name, system in SYSTEMS.items():
         if given.only in name:
+            system = partial(system, ranker=given.ranker) if name.startswith("textmine") else system
             figures = [*measures(system(corpus), gold), measures(system(planted), jargon)[0]]
             print(f"| {name} |", " | ".join(f"{figure:.3f}" for figure in figures), "|", flush=True)
     print_labels(corpus, labeller)

@@ -14,11 +14,11 @@ def tagged_sentences(corpus: Any) -> list[list[str]]:
     return words.astype(object).groupby(frame["sentence"]).agg(list).tolist()
 
 
-def train_word2vec(sentences: list[list[str]]) -> Any:
+def train_word2vec(sentences: list[list[str]], min_count: int = 5) -> Any:
     """A narrow window favours words that can replace each other over words of one topic."""
     from gensim.models import Word2Vec
 
-    return Word2Vec(sentences, sg=1, window=2, epochs=15, min_count=5, workers=os.cpu_count()).wv
+    return Word2Vec(sentences, sg=1, window=2, epochs=15, min_count=min_count, workers=os.cpu_count()).wv
 
 
 def our_synonyms(data: Data) -> Callable[[], Any]:
@@ -44,7 +44,7 @@ def word2vec(data: Data) -> Callable[[], Any]:
 CASES = [
     Case(
         "Ranked synonyms from a loaded Reuters",
-        3,
+        2,
         Side("textmine", our_synonyms, repeats=3),
         [Side("word2vec, tuned", word2vec, repeats=1)],
         agree=None,

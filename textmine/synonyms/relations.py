@@ -138,7 +138,7 @@ def _describe(verdicts: Verdicts, features: Features) -> None:
     for where, relation, reason in (
         (is_shortened, "abbreviation", "short for"),
         (has_one_stem, "variant", "another ending"),
-        (is_slip & ~(has_one_stem & is_word), "variant", "another spelling"),
+        (is_slip & ~is_word, "variant", "another spelling"),
         (shares & ~own_x & ~own_y, "variant", "same words"),
     ):
         verdicts.name(where, None, reason)
