@@ -14,7 +14,7 @@ from textmine.synonyms.verdicts import REASONS, RELATION, SYNONYM_SCORE
 
 _RELATION_CHANCE = 0.4  # below it, the likeliest other relation is a guess, and the pair is only related
 # The confidence of each rule. A rule that equates raises the score to it; one that sets apart caps it at the rest.
-SPELLING, STATEMENT, DEFINITION = 0.95, 0.75, 0.6
+SPELLING, STATEMENT, DEFINITION = 0.95, 0.7, 0.6
 LISTED, NUMBERED, FORM_FIELDS = 0.95, 0.9, 0.7
 NESTED = 0.6  # only names the relation of a pair that the model takes for no synonyms
 

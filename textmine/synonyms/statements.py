@@ -89,6 +89,8 @@ def _name_before(types: list[int], words: list[str], end: int, roles: Roles) -> 
         return end, end
     while start and end - start < _MOST_TOKENS and roles.modifier[types[start - 1]]:
         start -= 1
+    if start > 1 and roles.link[types[start - 1]] and roles.head[types[start - 2]] and end - start < _MOST_TOKENS:
+        start -= 2  # heads of development (a.k.a. branches)
     while end - start > 1 and (
         roles.generic[types[start]] or (roles.participle[types[start]] and not roles.opener[types[start - 1]])
     ):

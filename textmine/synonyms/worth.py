@@ -15,12 +15,12 @@ _RAREST = 2  # on the Zipf scale: a name that general language lacks counts as t
 _UNSEEN = 0.2  # added to each count in a reference
 _PARTICULAR, _STEEPNESS = 0.9, 2.5  # `domain` is a half for names that are 10 ** 0.9 times commoner here
 # The share of its worth that a pair keeps:
-_GENERAL = 0.3  # if it is not particular at all
-FORM = 0.35  # if it differs only by a hyphen, a space, an ending or the order of its words
-_REPEATED_SWAP = 0.4  # if it only repeats the swap of another pair
+_GENERAL = 0.25  # if it is not particular at all
+FORM = 0.4  # if it differs only by a hyphen, a space, an ending or the order of its words
+_REPEATED_SWAP = 0.45  # if it only repeats the swap of another pair
 _RESPELLED = 0.2  # if a better row is the same pair in another spelling or word class
-_HALF_WORTH_COUNT = 0.5  # a pair whose rarer name had this count would keep half
-_VARIETY = 0.08  # the nth row of one relation keeps n ** -0.08, so that no relation fills the first screen
+_HALF_WORTH_COUNT = 0.3  # a pair whose rarer name had this count would keep half
+_VARIETY = 0.06  # the nth row of one relation keeps n ** -0.06, so that no relation fills the first screen
 
 
 def shares_elsewhere(names: pd.DataFrame, selection: Selection, reference: Any) -> np.ndarray:
