@@ -13,13 +13,16 @@ from pathlib import Path
 
 import numpy as np
 from ranker_corpora import read_corpora
-from ranker_examples import plain_index, planted_index, run_of
+from ranker_examples import plain_index, planted_index, run_of, without_language
 from ranker_labels import as_labelled, label_pairs, read_concepts
 from wordnet_labels import ASKED_COUNT, LISTED_COUNT, Labeller, read_gold, word_counts
 
 import textmine as tm
 from textmine.encoder.model import Encoder, load_encoder
 from textmine.synonyms.ranker import SHIPPED, Labelled, Ranker
+
+# The corpora that stand for other languages: with an encoder, and without.
+BARE = ("products",), ("products", "novels", "masc", "notes0", "ncbi-disease")
 
 
 def scored_words(corpus: Path, gold_file: Path) -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
@@ -46,6 +49,7 @@ def labelled_runs(
         asked, answers = (
             np.array([word in words for word in zip(run.meanings, run.tags, strict=True)]) for words in scored
         )
+        run = without_language(run) if index.stem in BARE[encoder is None] else run
         x, y = run.table.pairs.x, run.table.pairs.y
         yield index.stem, as_labelled(run, np.load(kept), (asked[x] & answers[y]) | (asked[y] & answers[x]))
 

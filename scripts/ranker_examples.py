@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -69,3 +70,20 @@ def run_of(index: Path, encoder: Encoder | None) -> Run:
         tags = np.array(TAGS)[candidates.pos].tolist()
         kept.write_bytes(pickle.dumps(Run(index.stem, candidates.text, meanings, tags, table)))
     return pickle.loads(kept.read_bytes())
+
+
+def without_language(run: Run) -> Run:
+    """The run as if its language had no tagger and no dictionary, so that the ranker learns to do without them."""
+    values = {
+        "class|known_parts|context_of_opposite_x|encoder_of_opposite|encoder_opposites_alike": -1,
+        "same_class": 1,
+    }
+    values |= {"grammar|modified|modifying|determined|name|compounds|classes|[xy]_is_kind|cue_contrast": 0}
+    values |= {"has_opposite|same_opposite|opposites_alike|listed_opposite|context_of_opposite_y": 0}
+    unknown = {
+        name: np.full_like(column, value)
+        for name, column in run.table.features.items()
+        for names, value in values.items()
+        if re.fullmatch(f"({names})(_[xy])?", name)
+    }
+    return replace(run, table=replace(run.table, features=run.table.features | unknown))

@@ -40,7 +40,9 @@ def measures(pairs: pd.DataFrame, gold: ConceptNames) -> list[str]:
     rates = []
     for counts in (lambda x, y: True, lambda x, y: not is_short_for(x, y)):
         asked = {x for names in concepts for x in names for y in names if not are_one_word(x, y) and counts(x, y)}
-        rates.append(np.mean([any(right and counts(x, y) for y, right in [*partners[x].items()][:DEPTH]) for x in asked]))
+        rates.append(
+            np.mean([any(right and counts(x, y) for y, right in [*partners[x].items()][:DEPTH]) for x in asked])
+        )
     return [*(f"{rate:.2f}" for rate in rates), str(len(gold.finds(listed[:READ_ROWS])))]
 
 

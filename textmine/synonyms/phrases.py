@@ -14,12 +14,13 @@ from textmine.corpus.arrays import is_among, mask_of, matches, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
+from textmine.terms.keys import row_keys
 
 MOST_TOKENS = 6
 _SAMPLED_TOKENS = 6_000_000  # a larger corpus has more frequent phrases in a sample than can be candidates
 _NOUN_SHARE = 0.25  # of a spelling's occurrences, for the others to count as a noun too
 _ALONE_IN = 8  # a phrase that stands alone less often than once in so many times must do so thrice
-_COHESION = 0.15  # "keratin 14" and "breast and ovarian" must be this share of their first word's occurrences
+_COHESION = 0.15  # "keratin 14" and "breast and ovarian" must be this share of the occurrences of what they extend
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def recurring_phrases(
     symbols, n_symbols = np.append(bases, -1).astype(np.int64)[tokens], bases.max(initial=0) + 1
     is_inflected = ~mask_of(pc.equal(selection.vocabulary.lower, selection.folding.bases))
     inside = (roles.modifier | roles.link | roles.loose)[tokens]
-    # Shorthand such as a/c and p/brake comes apart at its slash.
+    # Shorthand such as p/brake comes apart at its slash.
     is_slash, is_letter = (
         np.append(matches(selection.vocabulary.lower, one), False)[tokens] for one in ("^/$", r"^\pL$")
     )
@@ -89,29 +90,30 @@ def recurring_phrases(
     before = tokens[starts - 1]
     is_free = ~(roles.modifier & ~roles.participle & ~roles.generic)[before]
     is_free &= ~roles.participle[tokens[starts]] | roles.opener[before]
-    first_counts = np.bincount(symbols[starts])[symbols[starts]]
+    firm_counts = np.bincount(symbols[starts])[symbols[starts]]  # of each run as far as its first loose token
     runs, is_loose, found = symbols[starts], np.zeros(len(starts), bool), []
     for length in range(2, MOST_TOKENS + 1):
         kept = np.flatnonzero(inside[starts + length - 1])
         runs = pd.factorize(runs[kept] * n_symbols + symbols[starts[kept] + length - 1])[0]
         counts = np.bincount(runs)[runs]
         kept, runs, counts = (column[counts >= min_count] for column in (kept, runs, counts))
-        starts, is_free, is_loose, first_counts = (column[kept] for column in (starts, is_free, is_loose, first_counts))
+        starts, is_free, is_loose, firm_counts = (column[kept] for column in (starts, is_free, is_loose, firm_counts))
         inner, last, after = (tokens[starts + length + offset] for offset in (-2, -1, 0))
         is_loose |= roles.loose[last]
+        firm_counts = np.where(is_loose, firm_counts, counts)
         is_whole = is_free & (roles.head[last] | roles.index[last] & roles.head[inner]) & ~roles.head[after]
-        is_whole &= ~is_loose | (counts >= _COHESION * first_counts)
+        is_whole &= ~is_loose | (counts >= _COHESION * firm_counts)
         whole = np.flatnonzero(is_whole | (is_shorthand[starts] & (length == 3)))
         times = np.bincount(runs[whole])[runs[whole]]
         is_doubtful = roles.generic[tokens[starts[whole]]] | (counts[whole] > _ALONE_IN * times)
         whole, times = (column[times > 2 * is_doubtful] for column in (whole, times))
         types = tokens[starts[whole, None] + np.arange(length)]
-        spellings = pd.factorize(types.astype(np.uint64) @ np.uint64(1_000_003) ** np.arange(length, dtype=np.uint64))[
-            0
-        ]
+        spellings = pd.factorize(row_keys(types))[0]
         order = np.lexsort((-np.bincount(spellings)[spellings], is_inflected[types[:, -1]], runs[whole]))
         usual = order[run_starts(runs[whole][order])]
-        found += zip((-times[usual]).tolist(), map(tuple, types[usual].tolist()), counts[whole[usual]].tolist(), strict=True)
+        found += zip(
+            (-times[usual]).tolist(), map(tuple, types[usual].tolist()), counts[whole[usual]].tolist(), strict=True
+        )
     return {types: count * step for _, types, count in sorted(found)[:most]}
 
 

@@ -24,7 +24,7 @@ SHIPPED = Path(__file__).with_name("ranker.npz")
 SHORTLIST = 10  # partners of each candidate
 _ALIKE_IN_USE = 3  # so many of its nearest by context stay too: they are its siblings and opposites
 _FIRST = {"num_iterations": 80, "learning_rate": 0.2, "num_leaves": 40, "feature_fraction": 0.4, "lambda_l2": 20}
-_SECOND = {"num_iterations": 300, "learning_rate": 0.06, "num_leaves": 40, "feature_fraction": 0.25, "lambda_l2": 50}
+_SECOND = {"num_iterations": 360, "learning_rate": 0.05, "num_leaves": 40, "feature_fraction": 0.25, "lambda_l2": 50}
 _OTHERS = {"num_iterations": 30, "learning_rate": 0.3, "num_leaves": 40, "feature_fraction": 0.4, "lambda_l2": 20}
 _FITTED_ROWS = 250_000
 
@@ -138,7 +138,22 @@ def _shortlist(
         for values in (is_phrase, is_phrase * chance, alike)
     )
     swapped = table.swapped[rows]
+    best, strength = np.zeros(pairs.n_candidates, np.int32), np.zeros(pairs.n_candidates, np.float32)
+    for own_side, other_side, name in ((pairs.x, pairs.y, "first_rank_x"), (pairs.y, pairs.x, "first_rank_y")):
+        top = np.flatnonzero(standing[name] == 0)
+        best[own_side[top]], strength[own_side[top]] = other_side[top], chance[top]
+    # An abbreviation says little itself, so it is also judged by what its best partner is to the other side.
+    by_proxy = [
+        np.where(best[one] == other, -1, strength[one] * np.append(chance, 0)[pairs.find(best[one], other)])
+        for one, other in ((x, y), (y, x))
+    ]
     around = {
+        "by_proxy": np.maximum(*by_proxy),
+        "by_both_proxies": (best[x] != y)
+        * (best[y] != x)
+        * strength[x]
+        * strength[y]
+        * np.where(best[x] == best[y], 1, np.append(chance, 0)[pairs.find(best[x], best[y])]),
         "paths": pair_products(links, links, x, y),
         "rivals_x": totals[x] - own,
         "rivals_y": totals[y] - own,

@@ -93,7 +93,10 @@ def judge(
         is_alike &= features["capitals_x"] == features["capitals_y"]  # US is no plural of U, nor A-T the word at
         is_respelled = (spellings[x] == spellings[y]) & (is_alike | (features["shorter"] > 4))
         verdicts.equate(is_respelled | (contrast == contrasts.ONE_PLACE), "variant", "another spelling", SPELLING)
-        for levels, reason in ((Fold.LABEL & ~Fold.REGIONAL, "another ending"), (Fold.CASE | Fold.HYPHENS, "hyphen or space")):
+        for levels, reason in (
+            (Fold.LABEL & ~Fold.REGIONAL, "another ending"),
+            (Fold.CASE | Fold.HYPHENS, "hyphen or space"),
+        ):
             rows = np.flatnonzero(is_respelled)
             keys = (selection.folding.column(known.candidates.column.take(side[rows]), levels) for side in (x, y))
             verdicts.reason[rows[mask_of(pc.equal(*keys))]] = REASONS.index(reason)

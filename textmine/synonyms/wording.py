@@ -14,7 +14,14 @@ from textmine.synonyms.candidates import Candidates
 from textmine.synonyms.features import Features, Profiles
 from textmine.synonyms.pairs import Pairs
 from textmine.synonyms.parts import Differences, Parts
-from textmine.synonyms.similarity import membership, pair_products, unit_rows, unit_vectors, vector_products
+from textmine.synonyms.similarity import (
+    membership,
+    pair_products,
+    unit_rows,
+    unit_vectors,
+    vector_products,
+    with_values,
+)
 from textmine.synonyms.spelling import Letters, compare_letters
 from textmine.synonyms.vectors import Encoded
 
@@ -60,6 +67,7 @@ def part_features(
     starts[overlaps] = measures["start"]
     repeats = np.bincount(differences.swaps, differences.shared > 0)[differences.swaps]
     stems = parts.gloss_stems()
+    weights, held = with_values(stems, np.square(stems.data)), with_values(stems, np.ones(stems.nnz))
     return {
         **pairs.sides("parts", lengths),
         **pairs.sides("is_phrase", candidates.words < 0),
@@ -79,6 +87,8 @@ def part_features(
         "same_last": heads[x] == heads[y],
         "same_first": table[x, 0] == table[y, 0],
         "swap_repeats": repeats,
+        "gloss_within_x": pair_products(held, weights, x, y),
+        "gloss_within_y": pair_products(weights, held, x, y),
         **pairs.standing("gloss", pair_products(stems, stems, x, y)),
     }
 
