@@ -68,7 +68,7 @@ def common_letters(one, other):
 
 def test_lost_letters_agree_with_the_table_of_common_subsequences():
     rng = random.Random(0)
-    texts = ["".join(rng.choices("abcé", k=rng.randint(1, 60))) for _ in range(200)]
+    texts = ["".join(rng.choices("abcé软公", k=rng.randint(1, 60))) for _ in range(200)]
     lost = compare_letters(Letters.of(texts), np.arange(100), np.arange(100, 200))["lost"]
     assert lost.tolist() == [
         min(len(a), len(b)) - common_letters(a, b) for a, b in zip(texts, texts[100:], strict=False)

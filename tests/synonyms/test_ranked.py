@@ -109,6 +109,15 @@ def test_an_index_keeps_the_judged_pairs(speeches, pairs, monkeypatch, tmp_path)
     assert rejected not in found and found[accepted].decision == "accept"
 
 
+def test_two_accepted_pairs_propose_the_link_between_them(speeches, pairs, tmp_path):
+    accepted = pairs[(pairs["term"] == "begin") & (pairs["pos"] == "VERB") & (pairs["score"] > 0.02)]
+    accepted.assign(decision="accept", relation="synonym").to_csv(tmp_path / "decisions.csv")
+    found = find(speeches, decisions=tmp_path / "decisions.csv")
+    links = found[found["reason"] == "joins accepted pairs"]
+    assert len(links) and {*links["term"], *links["synonym"]} <= set(accepted["synonym"])
+    assert all(links["term_example"]) and not found.duplicated(["term", "synonym", "pos"]).any()
+
+
 def test_workers_and_shards_change_nothing():
     files = sorted(SAMPLE.glob("199*.txt"))
     cut = tm.load_corpus(files, shard_size=100_000)

@@ -27,6 +27,7 @@ from textmine.terms.keys import written
 LOWEST_COUNT = 3
 MOST_WORDS = 25_000
 MOST_PHRASES = 10_000, 25_000  # from the first to the second, one for every thousand tokens
+_MOST_DECLARED = 10_000  # definitions, and statements: the commonest
 _OWN_READING = 0.1  # a part of speech with less than this share of a spelling is taken for the tagger's slip
 _VARIANT_SHARE = 0.2  # of the threshold: a rarer spelling is more likely a slip
 _WORD_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
@@ -210,7 +211,7 @@ def _other_spellings(selection: Selection, counts: np.ndarray, min_count: int) -
 
 
 def _declared(lexicon: Lexicon, roles: Roles, frequent: set[Entry]) -> dict[str, list[tuple[Entry, Entry, int, int]]]:
-    defined = find_abbreviations(lexicon.selection)
+    defined = find_abbreviations(lexicon.selection).head(_MOST_DECLARED)
     readings = lexicon.readings([*defined["short"], *defined["long"]])
     found: dict[str, list[tuple[Entry, Entry, int, int]]] = {"defined": [], "stated": [], "hinted": []}
     for short, long, count in defined[["short", "long", "count"]].itertuples(index=False):
@@ -226,7 +227,7 @@ def _declared(lexicon: Lexicon, roles: Roles, frequent: set[Entry]) -> dict[str,
         if x is not None and y is not None and x != y and (is_sure or {x, y} <= frequent):
             times[key := ("stated" if is_sure else "hinted", x, y)] += 1
             examples[key] = min(example, examples.get(key, example))
-    for (kind, x, y), count in times.items():
+    for (kind, x, y), count in times.most_common(_MOST_DECLARED):
         found[kind].append((x, y, count, examples[kind, x, y]))
     return found
 
@@ -264,7 +265,7 @@ def _gather(
             np.full(others, TAG["NOUN" if selection.corpus.annotation.tagged else "X"], np.uint8),
         ),
         np.append(words, np.full(others, -1)),
-        np.append(lexicon.counts[words], [lexicon.estimates.get(entry, 0) for entry in (*phrases, *absent)]),
+        np.append(lexicon.counts[words], [lexicon.estimates.get(entry, 0) for entry in phrases] + [0] * len(absent)),
         CandidateMatcher(row_of_word[lexicon.word_of_type], matcher, len(words), len(entries)),
         min_count,
         {typed: np.array([row_of[entry] for entry in found], np.int64) for typed, found in asked.items()},

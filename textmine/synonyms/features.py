@@ -149,7 +149,7 @@ def cue_features(candidates: Candidates, contexts: Contexts, pairs: Pairs) -> Fe
             features |= {"y_is_kind": cells_of(table, pairs.x, pairs.y), "x_is_kind": cells_of(table, pairs.y, pairs.x)}
         else:
             both = (table + table.T).tocoo()
-            features[f"cue_{kind}"] = pairs.spread(*both.coords, both.data)
+            features[f"cue_{kind}"] = pairs.spread(both.row, both.col, both.data)
     listed = contexts.cues["and"] + contexts.cues["or"] + contexts.cues["list"]
     listed = (listed + listed.T).tocsr()
     companions = unit_rows(listed.sqrt())

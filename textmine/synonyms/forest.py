@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -25,12 +24,17 @@ class Forest:
 
     @classmethod
     def fit(
-        cls, names: Sequence[str], values: np.ndarray, targets: np.ndarray, weights: np.ndarray, **settings: Any
+        cls,
+        names: Sequence[str],
+        values: np.ndarray,
+        targets: np.ndarray,
+        weights: np.ndarray,
+        settings: Mapping[str, float],
     ) -> "Forest":
         """`values` has a row for each pair. The targets lie between 0 and 1, and the settings are LightGBM's."""
         import lightgbm
 
-        booster = lightgbm.train(_SETTINGS | settings, lightgbm.Dataset(values, targets, weight=weights))
+        booster = lightgbm.train({**_SETTINGS, **settings}, lightgbm.Dataset(values, targets, weight=weights))
         trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
         shape = len(trees), 1 << LEVELS
         features, thresholds, leaves = (
@@ -46,8 +50,8 @@ class Forest:
             else:
                 features[row, place], thresholds[row, place] = node["split_feature"], node["threshold"]
                 pending += [(row, 2 * place, node["left_child"]), (row, 2 * place + 1, node["right_child"])]
-        used, features = np.unique(features, return_inverse=True)
-        return cls(np.array(names)[used], features.reshape(shape).astype(np.uint8), thresholds, leaves)
+        used, renumbered = np.unique(features, return_inverse=True)
+        return cls(np.array(names)[used], renumbered.reshape(shape).astype(np.uint8), thresholds, leaves)
 
     def predict(self, features: Mapping[str, np.ndarray], workers: int | None = 1) -> np.ndarray:
         """The log-odds for each pair."""

@@ -80,8 +80,9 @@ def apply_ranker(
 ) -> JudgedPairs:
     """Score a table, which may have been scored before. `also` has rows that must be judged, or -1."""
     candidates = known.candidates
-    prediction = model.predict(table, depth, also[also >= 0], selection.compute.workers)
-    verdicts, spellings = judge(selection, known, table, prediction)
+    respelled = np.flatnonzero(known.spellings[table.pairs.x] == known.spellings[table.pairs.y])
+    prediction = model.predict(table, depth, np.append(also[also >= 0], respelled), selection.compute.workers)
+    verdicts = judge(selection, known, table, prediction)
     # Rounded, so that the last digits of a sum, which depend on the processor, do not show or set the order.
     pairs = pd.DataFrame(
         {
@@ -106,7 +107,7 @@ def apply_ranker(
             "word": candidates.words,
             "is_name": known.contexts.share_of("name") + known.contexts.share_of("capitals") > 0.5,
             "general": general_zipf(known.parts),
-            "spelling": spellings,
+            "spelling": known.spellings,
             "group": synonym_groups(pairs, len(candidates)),
         }
     )

@@ -27,12 +27,15 @@ from textmine.synonyms.verdicts import SYNONYM_SCORE, JudgedPairs
 from textmine.synonyms.worth import FORM, domain_of, shares_elsewhere, worth_of
 
 _LEARNABLE_SCORE = 0.02  # decisions can raise a pair from this score on
+_LINK_WORTH, _MOST_LINKED = 0.5, 12  # of a missing link; and the most accepted partners through which a name makes any
 _LEAST_DEPTH = 10
 _SAME = ("synonym", "variant", "abbreviation")
 
 
 class SynonymList:
     """The ranked method's result. An index keeps the judged pairs, so another list of it costs little."""
+
+    judged: JudgedPairs
 
     def __init__(self, corpus: Corpus, options: SynonymOptions) -> None:
         self.options, self.selection = options, Selection(corpus, options, by_pos=True)
@@ -161,8 +164,31 @@ class SynonymList:
                 gain = logit(learned.clip(1e-4, 1 - 1e-4)) - logit(worth[moved].clip(1e-4, 1 - 1e-4))
                 scores[moved] = np.where(verdicts > 0, 1, expit(logit(scores[moved]) + gain.clip(0)).round(4))
             worth[moved] = learned
+            if not self.options.for_:
+                links = self._missing_links(self._learnable[verdicts > 0])
+                is_new = ~rows.index.isin(links.index)
+                rows = pd.concat([rows[is_new], links])
+                worth = np.append(worth[is_new], np.full(len(links), _LINK_WORTH))
+                scores = np.append(scores[is_new], links["score"] if self.options.min_score else np.ones(len(links)))
             rows, scores = rows.take(order := np.argsort(-worth, kind="stable")), scores[order]
         return self._table(rows[scores >= self.min_score]), int(np.count_nonzero(scores < self.min_score))
+
+    def _missing_links(self, accepted: pd.DataFrame) -> pd.DataFrame:
+        """The pairs that two accepted ones imply, and that score too low for decisions to move them."""
+        accepted = accepted[accepted["relation"].isin([*_SAME, "related"])]
+        sides = pd.concat([accepted, self.judged.turned(accepted.index.to_numpy(), np.ones(len(accepted), bool))])
+        sides = sides[sides.groupby("x")["x"].transform("size") <= _MOST_LINKED][["x", "y", "y_example"]]
+        links = sides.merge(sides, on="x", suffixes=("", "2")).query("y < y2").drop_duplicates(["y", "y2"])
+        links = links.drop(columns="x").set_axis(["x", "x_example", "y", "y_example"], axis=1)
+        pairs, size = self.judged.pairs, len(self.names)
+        keys = pd.Index(np.minimum(pairs["x"], pairs["y"]).astype(np.int64) * size + np.maximum(pairs["x"], pairs["y"]))
+        links.index = pd.Index(keys.get_indexer(links["x"].astype(np.int64) * size + links["y"]))  # -1: never judged
+        judged = pairs.reindex(links.index)
+        links = judged.assign(
+            **{name: links[name].to_numpy() for name in links}, relation="synonym", reason="joins accepted pairs"
+        )
+        links = links.fillna({"score": 0, "confidence": 0})
+        return links[~links.index.isin(self._learnable.index) & ~judged["relation"].isin(CONTRASTS).to_numpy()]
 
     def lookup(self, word: str, top: int = 20) -> pd.DataFrame:
         """The partners of one candidate, in any relation and with any score."""
@@ -186,7 +212,7 @@ class SynonymList:
             table[name].to_numpy()
             for table, name in ((pairs, "x"), (pairs, "y"), (self.names, "count"), (self.names, "group"))
         )
-        contexts = self._kept["contexts"][pairs.index]
+        contexts = np.where(pairs.index.to_numpy()[:, None] >= 0, self._kept["contexts"][pairs.index], -1)
         examples = example_texts(self.selection, np.append(pairs["x_example"], pairs["y_example"]))
         return self._heading(pairs).assign(
             sm1=pd.array(pairs["sm1"].to_numpy(), dtype="Int64"),

@@ -18,7 +18,8 @@ from textmine.synonyms.similarity import membership, unit_rows, with_values
 from textmine.terms.specificity import general_shares
 
 MOST_PARTS = 8
-_PART = re.compile(r"\d+|[^\W\d_][^\s\d!-/:-@\[-`{-~–—’′]*")
+_PART = re.compile(r"\d+|[\u3400-\u9fff]|[^\W\d_][^\u3400-\u9fff\s\d!-/:-@\[-`{-~–—’′]*")
+_SILENT = re.compile(r"'s\b|(?<=\b[^\W\d])\.(?=[^\W\d]\.|$| )")  # and the full stops of U.N.
 _PLAIN_WORD = 4.3  # a word this common, on the Zipf scale, is not taken apart into roots
 _ROOT_SHARE = 0.4  # of a word's letters, which its roots must cover
 _LEAST_STEM, _LONGEST_ENDING = 3, 10
@@ -27,7 +28,7 @@ _MARK = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True)
 class Parts:
-    """A part is a run of letters or of digits. Function words are left out, and spellings are folded."""
+    """A part is a run of letters or digits, or a Chinese character. Function words are left out; spellings fold."""
 
     text: list[str]  # distinct
     zipf: np.ndarray  # of each in general language: log10 of its occurrences in a billion words
@@ -40,7 +41,7 @@ class Parts:
     def of(cls, selection: Selection, candidates: Candidates) -> "Parts":
         language = selection.corpus.annotation.traits
         minor = {*language.articles, *language.conjunctions, *language.prepositions} - {"a"}
-        lower = [text.lower().replace("'s", "") for text in candidates.text]
+        lower = [_SILENT.sub("", text.lower()) for text in candidates.text]
         cut = [_PART.findall(" ".join(word for word in text.split() if word not in minor)) for text in lower]
         cut = [parts[:MOST_PARTS] or [text] for parts, text in zip(cut, lower, strict=True)]
         written = sorted({part for parts in cut for part in parts})

@@ -91,7 +91,8 @@ def recurring_phrases(
     is_free = ~(roles.modifier & ~roles.participle & ~roles.generic)[before]
     is_free &= ~roles.participle[tokens[starts]] | roles.opener[before]
     firm_counts = np.bincount(symbols[starts])[symbols[starts]]  # of each run as far as its first loose token
-    runs, is_loose, found = symbols[starts], np.zeros(len(starts), bool), []
+    runs, is_loose = symbols[starts], np.zeros(len(starts), bool)
+    found: list[tuple[int, tuple[int, ...], int]] = []
     for length in range(2, MOST_TOKENS + 1):
         kept = np.flatnonzero(inside[starts + length - 1])
         runs = pd.factorize(runs[kept] * n_symbols + symbols[starts[kept] + length - 1])[0]

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, mask_of, run_starts
+from textmine.corpus.arrays import mask_of, run_starts
 from textmine.corpus.selection import Selection
 from textmine.languages.folding import Fold
 from textmine.synonyms import contrasts
@@ -53,10 +53,8 @@ class Verdicts:
         self.name(where, relation, reason, confidence)
 
 
-def judge(
-    selection: Selection, known: Description, table: PairTable, prediction: Prediction
-) -> tuple[Verdicts, np.ndarray]:
-    """The verdicts on the shortlist, and a number for each candidate that its other spellings share."""
+def judge(selection: Selection, known: Description, table: PairTable, prediction: Prediction) -> Verdicts:
+    """The verdicts on the shortlist."""
     verdicts, features = Verdicts(prediction), prediction.features
     x, y = table.pairs.x[prediction.rows], table.pairs.y[prediction.rows]
     _describe(verdicts, features)
@@ -86,12 +84,10 @@ def judge(
     verdicts.equate(is_stated, "synonym", "stated in the text", STATEMENT)
     verdicts.name(is_stated & _is_shortened(features), "abbreviation", None)
     verdicts.equate(features["defined"] > 0, "abbreviation", "short for, by definition", DEFINITION)
-    spellings = np.arange(len(known.candidates))
     if not selection.corpus.annotation.verbatim:
-        spellings = encode_sorted(selection.folding.column(known.candidates.column, Fold.LABEL))[0]
         is_alike = (features["same_class"] > 0) | (features["is_phrase_x"] + features["is_phrase_y"] > 0)
         is_alike &= features["capitals_x"] == features["capitals_y"]  # US is no plural of U, nor A-T the word at
-        is_respelled = (spellings[x] == spellings[y]) & (is_alike | (features["shorter"] > 4))
+        is_respelled = (known.spellings[x] == known.spellings[y]) & (is_alike | (features["shorter"] > 4))
         verdicts.equate(is_respelled | (contrast == contrasts.ONE_PLACE), "variant", "another spelling", SPELLING)
         for levels, reason in (
             (Fold.LABEL & ~Fold.REGIONAL, "another ending"),
@@ -100,7 +96,7 @@ def judge(
             rows = np.flatnonzero(is_respelled)
             keys = (selection.folding.column(known.candidates.column.take(side[rows]), levels) for side in (x, y))
             verdicts.reason[rows[mask_of(pc.equal(*keys))]] = REASONS.index(reason)
-    return verdicts, spellings
+    return verdicts
 
 
 def _describe(verdicts: Verdicts, features: Features) -> None:

@@ -27,12 +27,12 @@ MEASURES = (
 _LETTERS = 60
 _LONGEST_ABBREVIATION = 8
 _MOST_LONG_FORMS = 2000  # of one first letter, the commonest are tried
-_KEY_BITS = 20
-_IS_VOWEL = np.isin(np.arange(256), list(b"aeiouy"))
+_KEY_BITS, _CODES = 20, 1 << 16
+_IS_VOWEL = np.isin(np.arange(_CODES), list(b"aeiouy"))
 
 
 class Letters(NamedTuple):
-    """Some names without their spaces and marks, a byte for each letter."""
+    """Some names without their spaces and marks, a code for each letter."""
 
     codes: np.ndarray
     lengths: np.ndarray
@@ -46,8 +46,8 @@ class Letters(NamedTuple):
         rows, columns = np.nonzero(is_letter)
         lengths = is_letter.sum(axis=1, dtype=np.int32)
         places = np.arange(len(rows)) - offsets_of(lengths)[rows]
-        codes, starts, found = np.zeros(points.shape, np.uint8), np.zeros(len(points), np.int64), points[rows, columns]
-        codes[rows, places] = np.where(found < 128, found, 128 + found % 127)
+        codes, starts, found = np.zeros(points.shape, np.uint16), np.zeros(len(points), np.int64), points[rows, columns]
+        codes[rows, places] = (found - 1) % (_CODES - 1) + 1
         opens = (columns == 0) | ~is_letter[rows, columns - 1]
         np.add.at(starts, rows[opens], 1 << places[opens])
         return cls(codes, lengths, starts)
@@ -69,8 +69,8 @@ def letter_keys(letters: Letters) -> sparse.csr_array:
     """A unit row for each name, with its runs of three letters, and its letters in any order less any one."""
     codes = np.pad(letters.codes, ((0, 0), (1, 1))).astype(np.int64)
     rows, places = np.nonzero(letters.codes)
-    trigrams = codes[rows, places] << 16 | codes[rows, places + 1] << 8 | codes[rows, places + 2]
-    marks = np.append(0, np.random.default_rng(0).integers(1 << 32, size=255))[letters.codes]
+    trigrams = codes[rows, places] << 32 | codes[rows, places + 1] << 16 | codes[rows, places + 2]
+    marks = np.append(0, np.random.default_rng(0).integers(1 << 32, size=_CODES - 1))[letters.codes]
     bags, short = marks.sum(axis=1), np.flatnonzero(letters.lengths[rows] <= 14)
     keys = np.concatenate([trigrams, bags, bags[rows[short]] - marks[rows[short], places[short]]])
     owners = np.concatenate([rows, np.arange(len(bags)), rows[short]])
@@ -82,7 +82,7 @@ def letter_keys(letters: Letters) -> sparse.csr_array:
 def likely_long_forms(letters: Letters, shorts: np.ndarray, counts: np.ndarray, usage: np.ndarray, depth: int) -> Found:
     """For each short name, those that begin alike and hold its letters in order; the best by letters and by use."""
     order = np.lexsort((-counts, letters.codes[:, 0])).astype(np.int32)
-    bounds = offsets_of(np.bincount(letters.codes[:, 0], minlength=256))
+    bounds = offsets_of(np.bincount(letters.codes[:, 0], minlength=_CODES))
     masks = np.bitwise_or.reduce(np.where(letters.codes > 0, 1 << (letters.codes % 61).astype(np.int64), 0), axis=1)
     shorts = shorts[(letters.lengths[shorts] > 1) & (letters.lengths[shorts] <= _LONGEST_ABBREVIATION)]
     priors = (0.03 * np.log1p(counts)).astype(np.float32)
@@ -136,7 +136,7 @@ def _compare(
     codes: np.ndarray, lengths: np.ndarray, starts: np.ndarray, x: np.ndarray, y: np.ndarray, is_vowel: np.ndarray
 ) -> np.ndarray:
     found = np.zeros((len(x), len(MEASURES)), np.int8)
-    places = np.zeros(256, np.int64)  # for each letter, a bit for each of its places in the longer name
+    places = np.zeros(_CODES, np.int64)  # for each letter, a bit for each of its places in the longer name
     for pair in range(len(x)):
         short, long = (x[pair], y[pair]) if lengths[x[pair]] < lengths[y[pair]] else (y[pair], x[pair])
         few, many = lengths[short], lengths[long]
@@ -199,5 +199,5 @@ def _long_forms(
                     score += usage[short, column] * usage[long, column]
                 if score > scores[weakest]:
                     scores[weakest], best[row, weakest] = score, long
-                    weakest = scores.argmin()
+                    weakest = int(scores.argmin())
     return best

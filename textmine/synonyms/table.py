@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from textmine.corpus.arrays import encode_sorted
 from textmine.corpus.selection import Selection
 from textmine.encoder.model import Encoder
+from textmine.languages.folding import Fold
 from textmine.runtime.executors import map_threads
 from textmine.runtime.progress import track
 from textmine.synonyms import features as corpus
@@ -26,7 +28,9 @@ from textmine.synonyms.vectors import Encoded
 
 DEPTH = 6  # neighbours that a candidate proposes in each kind of search
 _FREQUENT = 10  # words with this count are also searched among themselves, where rare names cannot crowd them
-_PROBES = 8
+_USUAL_WORD = 5  # on the Zipf scale; a commoner word is no abbreviation, unless it is in capitals
+_MOST_INHERITED = 60  # a name with more neighbours does not pass them on to its abbreviation
+_PROBES = 8  # clusters that a search by vectors looks into
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Description:
     letters: Letters
     opposites: sparse.csr_array
     encoded: Encoded | None
+    spellings: np.ndarray  # a number that its other spellings share
 
     @classmethod
     def of(cls, selection: Selection, candidates: Candidates, encoder: Encoder | None) -> "Description":
@@ -70,7 +75,9 @@ class Description:
         contexts = count_contexts(selection, candidates)
         tasks: list[Callable[[], Any]] = [partial(Profiles.of, contexts), by_name]
         profiles, named = map_threads(lambda task: task(), tasks, selection.compute.workers)
-        return cls(candidates, contexts, profiles, *named)
+        levels = None if selection.corpus.annotation.verbatim else Fold.LABEL
+        spellings = selection.folding.column(candidates.column, levels) if levels else candidates.column
+        return cls(candidates, contexts, profiles, *named, encode_sorted(spellings)[0])
 
 
 def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterator[Found]:
@@ -83,7 +90,10 @@ def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterat
         return rows[x], rows[y]
 
     stems = known.parts.gloss_stems()
-    shorts = np.flatnonzero(is_word & (wording.general_zipf(known.parts) < 5))
+    shorts = np.flatnonzero(
+        is_word & ((wording.general_zipf(known.parts) < _USUAL_WORD) | (known.contexts.share_of("capitals") > 0.5))
+    )
+    # After a search's depth come the cells that a row asks with, and the rows that a column answers with.
     searches: list[Callable[[], Found]] = [
         partial(nearest_by_cells, profiles.whole, depth if encoded else 2 * depth, 40, 70),
         partial(nearest_by_cells, stems, depth + 2, 8, 300),
@@ -95,7 +105,10 @@ def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterat
     ]
     spaces = [profiles.latent]
     if encoded:
-        spaces = [unit_vectors(np.hstack([encoded.brief[:, -96:], profiles.latent])), encoded.brief]
+        spaces = [
+            unit_vectors(np.hstack([encoded.brief[:, -profiles.latent.shape[1] :], profiles.latent])),
+            encoded.brief,
+        ]
         searches.append(partial(nearest_by_vectors, encoded.glosses, depth + 2, _PROBES))
     searches.append(partial(nearest_by_vectors, spaces[0], depth, _PROBES))
     for tag in np.unique(candidates.pos):
@@ -104,9 +117,9 @@ def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterat
             searches.append(partial(among, rows, nearest_by_cells, profiles.whole, 2 * depth, 150, 60))
     yield from track(map_threads(lambda search: search(), searches, workers), "Finding neighbours", len(searches))
 
-    yield from (
-        (table.nonzero()) for table in (known.contexts.cues["kinds"], known.contexts.cues["alias"], known.opposites)
-    )
+    spelled = membership(known.spellings[:, None].tolist(), len(candidates))
+    for table in (known.contexts.cues["kinds"], known.contexts.cues["alias"], known.opposites, spelled @ spelled.T):
+        yield table.nonzero()
     for declared in candidates.declared.values():
         yield declared.x, declared.y
 
@@ -119,11 +132,8 @@ def _through_equals(candidates: Candidates, pairs: Pairs) -> Found:
     shape = (len(candidates),) * 2
     equals = sparse.csr_array((np.ones(len(x), np.float32), (y, x)), shape)
     near = sparse.csr_array((np.ones(2 * len(pairs), np.float32), (pairs.owners, np.append(pairs.y, pairs.x))), shape)
-    is_rare = np.diff(near.indptr)[x] < 60
-    return (
-        sparse.csr_array((np.ones(is_rare.sum(), np.float32), (y[is_rare], x[is_rare])), shape) @ near
-        + equals @ equals.T
-    ).nonzero()
+    equals_few = equals.multiply(np.diff(near.indptr) < _MOST_INHERITED)
+    return (equals_few @ near + equals @ equals.T).nonzero()
 
 
 def tabulate_pairs(

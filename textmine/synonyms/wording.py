@@ -117,7 +117,7 @@ def general_zipf(parts: Parts) -> np.ndarray:
 def dictionary_features(candidates: Candidates, parts: Parts, pairs: Pairs, dictionary: Dictionary | None) -> Features:
     """How usual and how versatile each word is in general language."""
     known = [dictionary.known_words(name) for name in _WORD_CLASSES] if dictionary else []
-    senses = _compounds(dictionary) if dictionary else Counter[str]()
+    senses = _compounds(*known)
     is_word = np.array([any(part in words for words in known) for part in parts.text])
     members = membership(parts.of_name, len(parts.text))
     return {
@@ -132,9 +132,9 @@ def dictionary_features(candidates: Candidates, parts: Parts, pairs: Pairs, dict
 
 
 @cache
-def _compounds(dictionary: Dictionary) -> Counter[str]:
+def _compounds(*classes: frozenset[str]) -> Counter[str]:
     """In how many entries of the dictionary each word stands. One that is in many has many senses."""
-    entries = (entry for name in _WORD_CLASSES for entry in dictionary.known_words(name))
+    entries = (entry for words in classes for entry in words)
     return Counter(" ".join(entries).replace("_", " ").replace("-", " ").split())
 
 
