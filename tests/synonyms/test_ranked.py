@@ -115,7 +115,8 @@ def test_two_accepted_pairs_propose_the_link_between_them(speeches, pairs, tmp_p
     found = find(speeches, decisions=tmp_path / "decisions.csv")
     links = found[found["reason"] == "joins accepted pairs"]
     assert len(links) and {*links["term"], *links["synonym"]} <= set(accepted["synonym"])
-    assert all(links["term_example"]) and not found.duplicated(["term", "synonym", "pos"]).any()
+    assert all(links["term_example"])
+    assert not by_pair(links).keys() & by_pair(found.drop(links.index)).keys()
 
 
 def test_workers_and_shards_change_nothing():
@@ -153,9 +154,9 @@ def test_all_relations_add_to_what_the_default_shows(speeches):
 
 
 def test_contrasts_hold_for_phrases_too(speeches):
-    every = by_pair(find(speeches, relations="all"))
-    assert every[frozenset(("last year", "next year"))].relation == "opposite"
-    assert every[frozenset(("rate", "interest rate"))].relation == "narrower"
+    found = by_pair(find(speeches, for_="last year,rate", among="next year,interest rate", min_count=40))
+    assert found[frozenset(("last year", "next year"))].relation == "opposite"
+    assert found[frozenset(("rate", "interest rate"))].relation == "narrower"
 
 
 def test_groups_hold_their_pair(pairs):

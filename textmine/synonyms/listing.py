@@ -135,14 +135,19 @@ class SynonymList:
 
     def _ranking(self, frame: pd.DataFrame) -> Ranking:
         rows, vectors = self._learnable, self.judged.vectors
+        if vectors is not None:  # an abbreviation is about the subject of its long form
+            sides = rows.loc[rows["relation"] == "abbreviation", ["x", "y"]].to_numpy()[::-1]
+            lengths, stands_for = self.names["text"].str.len().to_numpy()[sides], np.arange(len(vectors))
+            short, long = np.take_along_axis(sides, lengths.argsort(axis=1), axis=1).T
+            stands_for[short] = long
+            vectors = vectors[stands_for[np.unique(self.names["spelling"], return_index=True)[1]]]
         evidence = Evidence(
             rows["worth"].to_numpy(),
             np.column_stack([self.judged.features[rows.index], rows["domain"], rows["is_form"]]),
             self.names["spelling"].to_numpy()[rows[["x", "y"]].to_numpy()],
-            None
-            if vectors is None
-            else vectors[np.unique(self.names["spelling"], return_index=True)[1]].astype(np.float32),
+            vectors,
             pd.factorize(rows["swap"])[0],
+            is_minor=rows["is_form"].to_numpy(),
         )
         return Ranking(
             frame, evidence, self.selection.corpus.annotation.language, (rows["score"] < self.min_score).to_numpy()
@@ -188,7 +193,13 @@ class SynonymList:
             **{name: links[name].to_numpy() for name in links}, relation="synonym", reason="joins accepted pairs"
         )
         links = links.fillna({"score": 0, "confidence": 0})
-        return links[~links.index.isin(self._learnable.index) & ~judged["relation"].isin(CONTRASTS).to_numpy()]
+        text, known = self.names["text"].to_numpy(), self._learnable
+        listed = {*map(frozenset, zip(text[known["x"]], text[known["y"]], strict=True))}
+        is_new = [
+            one != other and {one, other} not in listed
+            for one, other in zip(text[links["x"]], text[links["y"]], strict=True)
+        ]
+        return links[np.array(is_new, bool) & ~judged["relation"].isin(CONTRASTS).to_numpy()]
 
     def lookup(self, word: str, top: int = 20) -> pd.DataFrame:
         """The partners of one candidate, in any relation and with any score."""
