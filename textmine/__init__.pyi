@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from textmine.cooccurrence.document_terms import DocumentTerms
 from textmine.cooccurrence.matrix import Cooccurrences
 from textmine.cooccurrence.vectors import WordVectors
 from textmine.corpus.corpus import Corpus as Corpus
@@ -43,12 +44,12 @@ def analyze_network(
     stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
+    min_frequency: int | None = ...,
+    max_words: int | None = ...,
     directed: bool | None = ...,
     weighting: Literal['flat', 'ramp', 'harmonic'] | None = ...,
     cap: int | None = ...,
     min_count: int | None = ...,
-    min_frequency: int | None = ...,
-    max_words: int | None = ...,
     only: _List | None = ...,
     links: int | None = ...,
     measure: Literal['count', 'cosine', 'dice', 'jaccard', 'equivalence', 'inclusion', 'ppmi'] | None = ...,
@@ -127,18 +128,37 @@ def count_cooccurrences(
     stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
+    min_frequency: int | None = ...,
+    max_words: int | None = ...,
     directed: bool | None = ...,
     weighting: Literal['flat', 'ramp', 'harmonic'] | None = ...,
     cap: int | None = ...,
     min_count: int | None = ...,
-    min_frequency: int | None = ...,
-    max_words: int | None = ...,
     measure: Literal['count', 'cosine', 'dice', 'jaccard', 'equivalence', 'inclusion', 'pmi', 'ppmi'] | None = ...,
     smoothing: float | None = ...,
     for_: _List | None = ...,
     examples: int | None = ...,
 ) -> Cooccurrences:
     """Count which words occur near which."""
+
+def document_term_matrix(
+    source: Any,
+    *,
+    workers: int | None = ...,
+    scheduler: Any | None = ...,
+    where: _List | None = ...,
+    date_order: Literal['day-first', 'month-first'] | None = ...,
+    boilerplate: Literal['once', 'keep'] | None = ...,
+    lexicon: _Path | Mapping[Any, Any] | None = ...,
+    phrases: _Path | _List | None = ...,
+    form: Literal['lemma', 'lower', 'text'] | None = ...,
+    pos: _List | None = ...,
+    stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
+    min_frequency: int | None = ...,
+    max_words: int | None = ...,
+    words: _List | None = ...,
+) -> DocumentTerms:
+    """How often each word occurs in each document."""
 
 def embed_words(
     source: Any,
@@ -155,12 +175,12 @@ def embed_words(
     stopwords: Literal['auto', 'none'] | _Path | _List | None = ...,
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
+    min_frequency: int | None = ...,
+    max_words: int | None = ...,
     directed: bool | None = ...,
     weighting: Literal['flat', 'ramp', 'harmonic'] | None = ...,
     cap: int | None = ...,
     min_count: int | None = ...,
-    min_frequency: int | None = ...,
-    max_words: int | None = ...,
     dimensions: int | None = ...,
     smoothing: float | None = ...,
     power: float | None = ...,
@@ -186,6 +206,7 @@ def enrich_terminology(
     unit: Literal['sentence', 'paragraph', 'document', 'window'] | None = ...,
     window: int | None = ...,
     encoder: str | None = ...,
+    ranker: _Path | None = ...,
     decisions: _Path | None = ...,
     min_score: float | None = ...,
     base_uri: str | None = ...,
@@ -197,7 +218,7 @@ def enrich_terminology(
     new_terms: int | None = ...,
     write_back: _Path | None = ...,
 ) -> pd.DataFrame:
-    """For each concept: new synonyms, variants and abbreviations, then narrower and related terms, best first."""
+    """What a corpus can add to a terminology, in order of worth."""
 
 def export_synonyms(
     pairs: Any,
@@ -289,7 +310,10 @@ def find_synonyms(
     max_length: int | None = ...,
     max_patterns: int | None = ...,
     encoder: str | None = ...,
+    ranker: _Path | None = ...,
+    reference: _Path | Any | None = ...,
     method: Literal['ranked', 'termsets', 'pmi-ir'] | None = ...,
+    focus: Literal['domain', 'general'] | None = ...,
     for_: _List | None = ...,
     among: _List | None = ...,
     min_sm1: int | None = ...,
