@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,6 +7,7 @@ from scipy import stats
 
 import textmine as tm
 from textmine.comparison.statistics import trend_tests
+from textmine.options.layouts import TRENDS
 
 MONTHS = [month for month in range(1, 13) if month != 5]
 
@@ -103,3 +106,8 @@ def test_change_follows_the_least_squares_line(corpus):
     slope = stats.linregress(tokens["step"].astype(int), is_login).slope
     change = tm.find_trends(corpus, by="step").set_index("item").loc["login", "change"]
     assert change == pytest.approx(slope * 11 / is_login.mean())
+
+
+def test_a_report_shows_numbered_periods_as_one_series(corpus):
+    periods = tm.find_trends(corpus, by="step").columns
+    assert [name for name in periods if re.fullmatch(TRENDS.series, name)] == list(map(str, MONTHS))

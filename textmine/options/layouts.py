@@ -199,6 +199,6 @@ TRENDS = Layout(
     main=("series", "change", "p_value", "count", "documents", "trend"),
     evidence="grouped",
     pictures="comparison:trend_pictures",
-    series=r"\d{4}.*",
+    series=r"-?\d.*",
     controls=("by", "every", "where"),
 )

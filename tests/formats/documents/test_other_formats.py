@@ -196,3 +196,8 @@ def test_a_message_that_states_no_encoding_is_not_guessed_at(save):
     with pytest.raises(InputError, match=r"message 1, line 1: it is not UTF-8.*encoding cp1252"):
         read(path)
     assert texts(path, encoding="cp1252") == ["Café"]
+
+
+def test_baskets_that_are_read_as_a_table_get_the_remedy(cli, tmp_path):
+    (tmp_path / "shop.csv").write_text("tea,milk\nbread,jam\ntea,milk\ntea,milk,sugar\n")
+    assert "--format to baskets" in cli("itemsets", tmp_path / "shop.csv").err

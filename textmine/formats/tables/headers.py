@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
+from textmine.errors import option
 from textmine.formats.source import Source
 
 Row = tuple[int, list[str]]  # the line or row number that an editor shows, and the cells
@@ -79,7 +80,8 @@ def _fitted(source: Source, rows: Iterable[Row], width: int) -> Iterator[Row]:
             if any(map(str.strip, cells[width:])):
                 raise source.error(
                     f"the row has {len(cells)} cells but the header has {width}. "
-                    "Put quotation marks around cells that hold the delimiter.",
+                    "Put quotation marks around cells that hold the delimiter. "
+                    f"If each row is a basket of items, set {option('format')} to baskets.",
                     line,
                 )
             cells = cells[:width] + [""] * (width - len(cells))
