@@ -75,4 +75,4 @@ def steps_up(series: np.ndarray) -> np.ndarray:
     """
     highest_so_far = np.maximum.accumulate(series, axis=1)[:, :-1]
     lowest_from_next = np.minimum.accumulate(series[:, ::-1], axis=1)[:, -2::-1]
-    return (highest_so_far < lowest_from_next).any(axis=1)
+    return np.asarray((highest_so_far < lowest_from_next).any(axis=1))

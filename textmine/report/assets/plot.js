@@ -121,7 +121,8 @@ export class ScatterPlot {
   drawAxes(pen) {
     const { left, top, width, height } = this.box;
     pen.textAlign = "right";
-    for (const tick of this.y.ticks) {
+    const apart = Math.ceil((14 * this.y.ticks.length) / height);
+    for (const tick of this.y.ticks.filter((_, place) => place % apart === 0)) {
       pen.strokeRect(left, Math.round(this.top(tick)) + 0.5, width, 0);
       pen.fillText(tickText(tick), left - 8, this.top(tick));
     }
