@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 
 import textmine as tm
 from tests import naive
+from textmine.corpus.expressions import with_expressions
+from textmine.corpus.selection import Selection
 from textmine.errors import OptionError
 from textmine.measures.rules import log_fisher_p
+from textmine.options.corpus import SelectionOptions
 
 NOUNS = [f"{a}{b}{c}et" for a in ("bl", "cr", "dr", "gr", "sp", "tr") for b in "aeiou" for c in "bdgkmnp"]
 
@@ -116,6 +119,29 @@ def test_one_document_copies_and_stock_phrasing_are_no_findings():
     )
     assert spelled(tm.mine_itemsets(corpus)) == ["crankshaft piston"]
     assert "impeller turbine" in spelled(tm.mine_itemsets(corpus, min_count=30, kind="all"))
+
+
+def test_short_statements_count_but_a_closing_line_of_long_documents_does_not():
+    wordings = ["The battery is swollen.", "My battery is very swollen.", "A swollen battery."]
+    corpus = corpus_with(
+        (5, lambda rng: rng.choice(wordings)),
+        (3, lambda rng: " ".join([*(sentence(rng, size=3) for _ in range(6)), "Reprints are with the archivist."])),
+    )
+    assert spelled(tm.mine_itemsets(corpus)) == ["battery swollen"]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "items"),
+    [
+        ("en", "The pump does not really start, and it is not very quiet.", {"not_start", "not_quiet"}),
+        ("en", "It is not only quiet. The pump starts, but the fan does not.", set()),
+        ("de", "Die Pumpe funktioniert nicht.", {"not_funktionieren"}),
+        ("fr", "Elle ne trouve pas la porte.", {"not_trouver"}),
+    ],
+)
+def test_negation(language, text, items):
+    selection = with_expressions(Selection(tm.load_corpus([tm.Document(text)], language=language), SelectionOptions()))
+    assert {word for word in selection.words.text.to_pylist() if "_" in word} == items
 
 
 def test_real_text_opens_with_its_own_subjects(sample):

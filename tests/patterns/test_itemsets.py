@@ -1,6 +1,7 @@
 import random
 import tracemalloc
 from math import comb
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,8 @@ from tests import naive
 from textmine.corpus.transactions import Rows
 from textmine.errors import BudgetError, InputError, OptionError
 from textmine.patterns import eclat
-from textmine.patterns.tabulating import order_rows
+from textmine.patterns import lists as list_reading
+from textmine.patterns.tabulating import list_column, order_rows
 
 ALGORITHMS = pytest.mark.parametrize("algorithm", ["eclat", "apriori"])
 KINDS = pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
@@ -142,6 +144,34 @@ def test_small_cases():
     assert spelled(tm.mine_itemsets(lists("aab", "a"), min_count=1, kind="all")) == {"a": 2, "b": 1, "ab": 1}
     assert spelled(tm.mine_itemsets(lists("ab", "ac", "c"), min_count=1, kind="maximal")) == {"ab": 1, "ac": 1}
     assert tm.mine_itemsets([["a"], [], [], []], min_count=1)["support"].tolist() == [0.25]
+
+
+def test_measures_and_least_length():
+    transactions = lists("abc", "abc", "abc", "ab", "bc", "d")
+    found = tm.mine_itemsets(transactions, min_count=3, min_length=2, measure="lift")
+    assert spelled(found) == {"abc": 3, "ab": 4, "bc": 4}
+    assert found["lift"].tolist() == pytest.approx([1.35, 1.2, 1.2])
+    found = tm.mine_itemsets(transactions, min_count=3, measure="all_confidence")
+    assert found["all_confidence"].tolist() == pytest.approx([1, 0.8, 0.8, 0.6])
+
+
+@given(st.lists(st.lists(st.text("ab\0é", max_size=20) | st.just("a" * 16), max_size=4), max_size=9))
+def test_strings_are_numbered_in_pieces_and_spelled_again(transactions):
+    with patch.multiple(list_reading, _ITEMS_PER_PIECE=5, _FIRST_SLOT_BITS=2):
+        rows, names = list_reading.encode_lists(transactions)
+    assert names.to_pylist() == sorted({item for row in transactions for item in row})
+    assert list_column(rows, names).tolist() == transactions
+
+
+def test_large_results_are_ordered_in_parts(monkeypatch):
+    monkeypatch.setattr(eclat, "_ITEMS_PER_PIECE", 500)
+    rng = random.Random(4)
+    transactions = [rng.sample(range(18), 14) for _ in range(300)]
+    found = tm.mine_itemsets(transactions, kind="all", min_count=30, workers=3)
+    keys = [(-n, len(items), items) for items, n in zip(found["items"].tolist(), found["count"], strict=True)]
+    assert len(keys) > 40_000
+    assert keys == sorted(keys)
+    assert all(naive.count(transactions, items) == -n for n, _, items in keys[::2000])
 
 
 def test_an_empty_result_has_its_columns_and_a_hint(caplog):

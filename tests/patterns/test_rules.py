@@ -66,6 +66,21 @@ def test_top_is_the_head_of_the_whole_table(transactions, top):
     pd.testing.assert_frame_equal(tm.mine_rules(transactions, top=top), tm.mine_rules(transactions, min_count=1)[:top])
 
 
+@given(baskets, st.sampled_from(["lift", "conviction", "fisher_p"]), st.integers(1, 9))
+def test_top_takes_the_best_by_the_measure(transactions, measure, top):
+    whole = tm.mine_rules(transactions, min_count=1, fisher=True)
+    expected = whole.sort_values(measure, ascending=measure == "fisher_p", kind="stable", ignore_index=True)[:top]
+    pd.testing.assert_frame_equal(
+        tm.mine_rules(transactions, min_count=1, fisher=True, measure=measure, top=top), expected
+    )
+
+
+def test_a_table_of_orders():
+    orders = pd.DataFrame({"order": [1, 2, 1, 2, 3], "item": ["whole milk", "tea", "tea", "whole milk", "tea"]})
+    found = tm.mine_rules(orders, basket_column="order", item_column="item", min_confidence=1)
+    assert list(keyed(found)) == [({"whole milk"}, {"tea"})]
+
+
 def test_small_cases():
     assert "a>b" in spelled(*["ab"] * 4, "a", "c", min_confidence=0.8)
     assert max(row["confidence"] for row in spelled("aab", "a").values()) == 1

@@ -59,6 +59,7 @@ def test_workers_write_the_same_corpus(index, local):
         ("mine_itemsets", {"min_count": 8, "kind": "closed"}),
         ("mine_itemsets", {"min_count": 8, "kind": "maximal", "containing": ["year"]}),
         ("mine_rules", {"min_count": 6}),
+        ("mine_rules", {"containing": ["world"]}),
         ("find_synonyms", {"method": "termsets", "min_count": 6}),
         ("find_collocations", {}),
         ("count_cooccurrences", {}),

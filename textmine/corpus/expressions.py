@@ -27,7 +27,7 @@ _LEAST_EVIDENCE = 12  # count × log lift, in nats: about one chance in 100,000
 # A type's part in a phrase, from the most closely bound to the least.
 _NAME, _NOUN, _MODIFIER, _PREPOSITION, _CONJUNCTION, _NO_PART = range(6)
 # By a phrase's least closely bound word: the share of the uses of its rarer half that the phrase must have.
-_LEAST_SHARES = np.array([0.05, 0.1, 0.25, 0.4, 0.8])
+_LEAST_SHARES = np.array([0.05, 0.1, 0.25, 0.4, 0.8, np.inf])
 
 
 class _Ngrams(NamedTuple):
@@ -124,12 +124,15 @@ def _count_ngrams(stream: Stream, parts: np.ndarray) -> list[_Ngrams]:
     following = part.copy()
     following[stream.sentence_bounds] = _NO_PART
     starts, found = np.flatnonzero(part != _NO_PART), []
-    loosest = part[starts]
+    held = np.uint8(1) << part[starts].astype(np.uint8)  # a bit for each part in the run
+    loosest = np.array([max(0, bits.bit_length() - 1) for bits in range(1 << _NO_PART)], np.int32)
+    # "And" binds only names: two nouns that are always coordinated are a finding.
+    loosest[(loosest == _CONJUNCTION) & (np.arange(len(loosest)) & (1 << _NOUN | 1 << _MODIFIER) > 0)] = _NO_PART
     for length in range(2, _LONGEST_PHRASE + 1):
-        loosest = np.maximum(loosest, following[starts + length - 1])
-        starts, loosest = starts[loosest != _NO_PART], loosest[loosest != _NO_PART]
+        held |= np.uint8(1) << following[starts + length - 1].astype(np.uint8)
+        starts, held = starts[held < len(loosest)], held[held < len(loosest)]
         words = stream.words[starts[:, None] + np.arange(length)]
-        found.append(_added_up(words, np.ones(len(starts), np.int32), loosest.astype(np.int32))[1])
+        found.append(_added_up(words, np.ones(len(starts), np.int32), loosest[held])[1])
     return found
 
 

@@ -24,7 +24,7 @@ from textmine.patterns.thresholds import given_count, mine_at_threshold
 from textmine.patterns.units import GatheredUnits
 from textmine.runtime.progress import log
 
-NOTHING = f"Nothing stands out from chance. Set {option('keep')} to all for every frequent pattern."
+NOTHING = f"No pattern stands out from chance. Set {option('keep')} to all for every frequent pattern."
 _FEWEST_UNITS = 30  # among fewer, no pattern can pass the tests
 _LONG_UNIT = 300  # tokens
 _LEAST_COUNT = 3

@@ -15,7 +15,11 @@ from textmine.corpus.stream import Stream, Units
 from textmine.corpus.transactions import Rows, Transactions, item_sets
 
 _FIGURES = 0.25  # a unit with this share of numbers among its tokens is a row of a table
-_REPEATS, _LONG_DOCUMENT = 3, 4  # in units
+_LONG_DOCUMENT = 8  # units
+_REPEATS, _SAME_WORDING = (
+    3,
+    0.7,
+)  # a line is a formula if so many units, and this share of those with its items, have it
 
 
 class UnitWords(NamedTuple):
@@ -69,14 +73,28 @@ class GatheredUnits(Transactions):
     @cached_property
     def words(self) -> UnitWords:
         # Equal short answers are each a witness, but equal lines inside longer documents are copies.
-        codes = np.random.default_rng(0).integers(1 << 62, size=len(self.items))
+        codes, words, positions = (
+            np.random.default_rng(0).integers(1 << 62, size=len(self.items)),
+            self._words,
+            self._positions,
+        )
         in_long = np.flatnonzero(self.document_sizes[self.documents] >= _LONG_DOCUMENT)
-        sums = np.diff(offsets_of(codes[self.sets.items])[self.sets.offsets])[in_long]
-        _, kinds, repeats = np.unique(sums, return_inverse=True, return_counts=True)
+
+        def repeats(offsets: np.ndarray, terms: np.ndarray) -> np.ndarray:
+            """For each unit of a long document, how many have the same sum of terms."""
+            _, kinds, counts = np.unique(
+                np.diff(offsets_of(terms)[offsets])[in_long], return_inverse=True, return_counts=True
+            )
+            return counts[kinds]
+
+        places = 1 + positions - positions[np.repeat(words.offsets[:-1], words.lengths)]
+        same_items = repeats(self.sets.offsets, codes[self.sets.items])
         is_formula = self._is_tabular.copy()
-        is_formula[in_long[repeats[kinds] >= _REPEATS]] = True
+        is_formula[in_long] |= repeats(words.offsets, codes[words.items] * places) >= np.maximum(
+            _REPEATS, _SAME_WORDING * same_items
+        )
         sizes = pc.count_substring(self.items, "_").to_numpy() + 1
-        return UnitWords(self._words.offsets, self._words.items, self._positions, is_formula, sizes)
+        return UnitWords(words.offsets, words.items, positions, is_formula, sizes)
 
 
 def _read_units(
