@@ -193,7 +193,8 @@ def test_a_page_of_lines_and_the_text_around_one(bookings):
 
 
 def test_a_word_that_is_only_out_of_scope_is_not_called_absent(caplog):
+    reports = {"Ann": "Oil rose sharply.", "Bo": "Gold fell again."}
     footer = "This report was written by {} and must not be taken as advice to buy or sell."
-    corpus = tm.load_corpus([tm.Document(footer.format(name), name) for name in ("Ann", "Bo")])
+    corpus = tm.load_corpus([tm.Document(f"{news} {footer.format(name)}", name) for name, news in reports.items()])
     assert tm.concordance(corpus, "Bo").empty and tm.concordance(corpus, "Ann", where="document=Bo").empty
     assert "'Bo' occurs only in copies" in caplog.text and "'Ann' occurs only in documents that where" in caplog.text

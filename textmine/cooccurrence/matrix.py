@@ -6,13 +6,12 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from textmine.cooccurrence.cells import count_pairs, count_units, weigh_pairs
 from textmine.cooccurrence.rows import cells_of_rows, keep_cells, rows_of_cells, with_values
 from textmine.cooccurrence.thresholds import choose_words, listing_threshold
-from textmine.corpus.arrays import text_column, text_lists
+from textmine.corpus.arrays import places_in, text_column, text_lists
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection
 from textmine.errors import OptionError, option, suggest
@@ -130,7 +129,7 @@ class Cooccurrences:
 
     def frequencies_of(self, words: pa.Array) -> np.ndarray:
         """The occurrences of some words, spelled as in `words`, with a row or without."""
-        rows = pc.index_in(words, self._selection.words.text).fill_null(-1).to_numpy()
+        rows = places_in(words, self._selection.words.text)
         return np.append(self._selection.item_counts, 0)[rows]
 
     def facts(self) -> dict[str, Any]:

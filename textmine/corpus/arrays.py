@@ -82,3 +82,16 @@ def bytes_of(strings: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 def matches(strings: pa.Array, pattern: str) -> np.ndarray:
     """Which strings hold a match of a regular expression, in RE2's syntax."""
     return mask_of(pc.match_substring_regex(strings, pattern))
+
+
+def places_in(values: pa.Array | np.ndarray, among: pa.Array) -> np.ndarray:
+    """Where each value first stands in another array, or -1."""
+    return pc.index_in(values, among).fill_null(-1).to_numpy()
+
+
+def row_keys(table: np.ndarray) -> np.ndarray:
+    """A 64-bit hash of each row of integers. That of a single number is the number itself."""
+    keys = np.zeros(len(table), np.uint64)
+    for column in table.T:
+        keys = (keys ^ (keys >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15) + column.astype(np.uint64)
+    return keys

@@ -19,9 +19,9 @@ class BitmapIndex:
 
     def __getitem__(self, items: np.ndarray) -> np.ndarray:
         """An array of bitmaps, one for each item."""
-        offsets, holders = self._columns.offsets, self._columns.items
+        offsets, transactions = self._columns.offsets, self._columns.items
         for item in np.unique(items[~self._built[items]]).tolist():
-            self._bitmaps[item] = BitMap(array("I", holders[offsets[item] : offsets[item + 1]].tobytes()))
+            self._bitmaps[item] = BitMap(array("I", transactions[offsets[item] : offsets[item + 1]].tobytes()))
             self._built[item] = True
         return self._bitmaps[items]
 
@@ -44,7 +44,3 @@ class BitmapIndex:
 _BLOCK = 50_000  # bounds the prefix bitmaps that are alive at once
 _intersect = np.frompyfunc(BitMap.__and__, 2, 1)
 _count_common = np.frompyfunc(BitMap.intersection_cardinality, 2, 1)
-
-
-def members(bitmap: BitMap) -> np.ndarray:
-    return np.frombuffer(bitmap.to_array(), np.uint32).astype(np.int64)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from textmine.corpus.metadata import Column, read_dates, read_numbers, some_of
 from textmine.errors import OptionError, option, suggest
 from textmine.options.corpus import CONDITION, ScopeOptions
 
+Scoped = TypeVar("Scoped", bound=ScopeOptions)
 PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _PERIOD = re.compile(r"\d{4}(-?Q[1-4]|-W\d\d|-\d\d?(-\d\d?([ T][\d:]+)?)?)?", re.IGNORECASE)
 _MOST_PERIODS = 60  # when the period is not given
@@ -116,6 +117,14 @@ def conditions_of(where: Sequence[str]) -> list[tuple[str, str, str]]:
     """Each as its key in lower case, its operator and its value."""
     parts = (CONDITION.split(condition, maxsplit=1) for condition in where)
     return [(key.strip().lower(), operator, value.strip()) for key, operator, value in parts]
+
+
+def narrowed_to(options: Scoped, *equalities: str) -> Scoped:
+    """Options that keep only the documents with KEY=VALUE. Equalities on one key are alternatives, so others go."""
+    replaced = {condition[:2] for condition in conditions_of(equalities)}
+    pairs = zip(options.where, conditions_of(options.where), strict=True)
+    others = (typed for typed, condition in pairs if condition[:2] not in replaced)
+    return options.model_copy(update={"where": (*others, *equalities)})
 
 
 def chosen_documents(corpus: Corpus, options: ScopeOptions) -> np.ndarray:

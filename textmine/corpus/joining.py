@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from textmine.corpus.arrays import expand_ranges
 from textmine.corpus.matcher import Matches, PhraseMatcher, phrases_of, split_phrases
-from textmine.corpus.shard import TAG, Shard
+from textmine.corpus.shard import TAG, Shard, is_tag
 from textmine.corpus.spellings import Variants
 from textmine.corpus.word_filter import CONTENT_TAGS
 from textmine.languages.folding import Fold
@@ -68,7 +68,7 @@ class JoinedShard(Shard):
             return sentences.set_column(0, "tokens", pa.array((np.diff(bounds) - lost).astype(np.int32)))
 
         pos = types["pos"].to_numpy()[tokens[starts + lengths - 1]]
-        pos = np.where(np.isin(pos, [TAG[tag] for tag in CONTENT_TAGS]) | (pos == TAG["X"]), pos, TAG["NOUN"])
+        pos = np.where(is_tag(pos, "X", *CONTENT_TAGS), pos, TAG["NOUN"])
         concepts, rows = np.unique(labels * 32 + pos, return_inverse=True)
         if name == "types":
             if "concept" not in types.column_names:

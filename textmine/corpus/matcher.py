@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from textmine.corpus.arrays import expand_ranges, run_starts
+from textmine.corpus.arrays import expand_ranges, row_keys, run_starts
 from textmine.corpus.stream import Stream
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.languages.typography import plain_spelling
@@ -70,6 +70,12 @@ class Matches:
     def by_phrase(self, n_phrases: int) -> list["Matches"]:
         bounds = np.searchsorted(self.phrases, np.arange(n_phrases + 1)).tolist()
         return [self.take(slice(start, end)) for start, end in pairwise(bounds)]
+
+    def spelling_keys(self, stream: Stream) -> np.ndarray:
+        """Equal for the matches of one phrase that have the same types."""
+        places = self.starts[:, None] + np.arange((self.ends - self.starts).max(initial=0))
+        types = np.where(places < self.ends[:, None], stream.local_types.take(places, mode="clip"), -1)
+        return row_keys(np.column_stack([self.phrases, types]))
 
     def longest(self) -> "Matches":
         """From left to right without overlap. The longest match wins, and then the phrase that was given first."""

@@ -43,6 +43,11 @@ SCHEMAS = {
 }
 
 
+def is_tag(pos: np.ndarray, *tags: str) -> np.ndarray:
+    """Which positions in TAGS are those of these tags."""
+    return np.isin(pos, [TAG[tag] for tag in tags])
+
+
 @dataclass(frozen=True)
 class Sizes:
     documents: int

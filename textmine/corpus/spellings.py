@@ -93,9 +93,8 @@ class Variants:
 
 def share_in_capitals(vocabulary: Vocabulary, counts: np.ndarray) -> np.ndarray:
     """For each type, the share of the occurrences of its letters that have capitals after the first."""
-    words = vocabulary.lower.dictionary_encode().indices.to_numpy()
-    in_capitals = np.bincount(words, counts * matches(vocabulary.form, r".\p{Lu}"))
-    return (in_capitals / np.bincount(words, counts).clip(1))[words]
+    in_capitals = vocabulary.total_in_any_case(counts * matches(vocabulary.form, r".\p{Lu}"))
+    return in_capitals / vocabulary.total_in_any_case(counts).clip(1)
 
 
 def _singulars(vocabulary: Vocabulary, counts: np.ndarray) -> pa.Array:

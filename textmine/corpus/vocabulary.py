@@ -41,6 +41,14 @@ class Vocabulary:
         """Each row's place in an order that ignores case; and one more, before all, for the row -1."""
         return np.append(encode_sorted(self.lower)[0], -1)
 
+    def total_in_any_case(self, by_type: np.ndarray) -> np.ndarray:
+        """For each row, the sum over all the rows that have its letters, whatever their case and reading."""
+        return np.bincount(self._lower_numbers, by_type)[self._lower_numbers]
+
+    @cached_property
+    def _lower_numbers(self) -> np.ndarray:
+        return self.lower.dictionary_encode().indices.to_numpy()
+
     def types_of(self, words: Iterable[str], *, lemmas: bool = False) -> dict[str, np.ndarray]:
         """The rows that have each lower-case word as their spelling, or with `lemmas` as either."""
         found: dict[str, set[int]] = {word: set() for word in words}

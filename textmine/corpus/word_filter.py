@@ -6,7 +6,7 @@ import numpy as np
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among
-from textmine.corpus.shard import TAG
+from textmine.corpus.shard import is_tag
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.languages.typography import plain_spelling
 from textmine.options.corpus import SelectionOptions
@@ -16,7 +16,7 @@ CONTENT_TAGS = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 
 
 def has_tag(vocabulary: Vocabulary, *tags: str) -> np.ndarray:
-    return np.isin(vocabulary.pos, [TAG[tag] for tag in tags])
+    return is_tag(vocabulary.pos, *tags)
 
 
 def function_words(vocabulary: Vocabulary, annotation: Annotation) -> np.ndarray:

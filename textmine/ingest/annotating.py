@@ -3,10 +3,8 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from textmine.corpus.annotation import Annotation
-from textmine.corpus.shard import TAG, Shard
+from textmine.corpus.shard import Shard, is_tag
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotators import annotating, load_annotator
 from textmine.ingest.notation import plain_text
@@ -43,6 +41,6 @@ def annotate(documents: list[Document], language: str | None, model: str | None)
             segments, readings = annotator(tokenize([document.text for document in documents], annotation.traits))
     else:
         segments, readings = (parse_tokens if kind == "tokens" else parse_conllu)(documents)
-        tagged = not np.isin(readings.types["pos"].to_numpy(), [TAG["X"], TAG["PUNCT"]]).all()
+        tagged = not is_tag(readings.types["pos"].to_numpy(), "X", "PUNCT").all()
         annotation = Annotation(kind, language, tagged)
     return Annotated(assemble_shard(documents, segments, readings), annotation)

@@ -28,7 +28,6 @@ from textmine.languages.word_lists import lemmas_for
 
 # Raised whenever the same text gets other tokens, lemmas or tags, so that an index is not extended with them.
 ANNOTATOR_VERSION = 2
-_SURELY_QUOTED = ("the", "and", "of", "with", "this", "that")  # some dictionaries have picked these up
 _LONGEST_PASSAGE = 1000  # tokens; a pipeline's memory grows with them
 
 # A Dask worker may have several threads, and spaCy's pipelines are not safe to share.
@@ -96,7 +95,7 @@ class DictionaryAnnotator(Annotator):
         self.annotation = Annotation("dictionary" if self._lemmas else "tokenizer", language.code, tagged=False)
         # Texts in any language quote English, and "the" would be among their commonest words.
         quoted = UNSTATED.stop_words if self._lemmas else ()
-        self._quoted = [word for word in quoted if word in _SURELY_QUOTED or not language.knows(word)]
+        self._quoted = [word for word in quoted if word in UNSTATED.surely_quoted or not language.knows(word)]
 
     def read(self, segments: Segments) -> tuple[Segments, Readings]:
         forms, lower = segments.forms, pc.utf8_lower(segments.forms)

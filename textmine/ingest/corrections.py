@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.annotation import Annotation
 from textmine.corpus.arrays import is_among, mask_of, matches
-from textmine.corpus.shard import TAG
+from textmine.corpus.shard import TAG, is_tag
 from textmine.ingest.notation import WEB_DOMAINS
 from textmine.ingest.segments import HAS_LETTER, HAS_LETTER_OR_DIGIT, IS_UNSPACED, Gap, Readings, Segments
 from textmine.ingest.sentences import IS_MARK, Paragraphs
@@ -57,7 +57,7 @@ def _by_spelling(readings: Readings, forms: pa.Array, tagged: bool) -> Readings:
             TAG["PUNCT"],
         )
         is_name = is_identifier | is_plural | matches(forms, r"^(\d[A-Z]|[2-6]g|\p{Lu}/\p{Lu})$")  # 5G, I/O
-        pos[is_name & ~_has_tag(pos, *_NOUNS)] = TAG["PROPN"]
+        pos[is_name & ~is_tag(pos, *_NOUNS)] = TAG["PROPN"]
         pos[is_code] = TAG["SYM"]
         pos[has_letter & matches(forms, _ADDRESS)] = TAG["PROPN"]  # as in the treebanks; but it is a stop word
     else:
@@ -117,12 +117,12 @@ def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotatio
     in_lower_case = np.add.reduceat(matches(forms, r"\p{Ll}")[tokens], firsts, dtype=np.int32)
     stands_out = in_lower_case[np.searchsorted(firsts, places, "right") - 1] > 0
 
-    is_function = _has_tag(pos, *_CLOSED_CLASSES)[tokens[places]]
+    is_function = is_tag(pos, *_CLOSED_CLASSES)[tokens[places]]
     has_article = is_among(pc.utf8_lower(forms), annotation.traits.articles) & matches(forms, r"\p{Ll}")
     is_noun = is_defined | is_function & has_article[tokens[places - 1]] & (segments.gaps[places] == Gap.SPACE)
     is_noun |= stands_out & _end_in_own_s(types, annotation)[tokens[places]]
     is_misread = mask_of(types["stop"]) | mask_of(pc.not_equal(types["lemma"], pc.utf8_lower(forms)))
-    is_misread |= ~_has_tag(pos, *_NOUNS) & annotation.tagged
+    is_misread |= ~is_tag(pos, *_NOUNS) & annotation.tagged
     doubtful = places[stands_out & is_misread[tokens[places]] & ~is_noun]
 
     readings = _changed(readings, doubtful, alternative=forms)
@@ -134,7 +134,7 @@ def _with_acronyms(segments: Segments, readings: Readings, annotation: Annotatio
 def _end_in_own_s(types: pa.Table, annotation: Annotation) -> np.ndarray:
     """The types in capitals that were read as plurals, although what is left is no word: LHS, but not DOGS."""
     forms, lemmas = (types[name].combine_chunks() for name in ("form", "lemma"))
-    found = matches(forms, r"^\p{Lu}+S$") & _has_tag(types["pos"].to_numpy(), *_NOUNS)
+    found = matches(forms, r"^\p{Lu}+S$") & is_tag(types["pos"].to_numpy(), *_NOUNS)
     found &= mask_of(pc.not_equal(lemmas, pc.utf8_lower(forms)))
     found[found] = [len(stem) < 3 or not annotation.traits.knows(stem) for stem in lemmas.filter(found).to_pylist()]
     return found
@@ -159,10 +159,6 @@ def _are_defined(segments: Segments, forms: pa.Array, tokens: np.ndarray, places
     follows = opens[at(1)] & agrees(2) & (segments.gaps.take(places + 1, mode="clip") == Gap.SPACE)
     follows &= np.any([closes[at(reach + 1)] & (reach <= letters + 2) for reach in reaches], axis=0)
     return opens[at(-1)] & closes[at(1)] & precedes | follows
-
-
-def _has_tag(pos: np.ndarray, *tags: str) -> np.ndarray:
-    return np.isin(pos, [TAG[tag] for tag in tags])
 
 
 def _changed(readings: Readings, places: np.ndarray, **columns: pa.Array | int | None) -> Readings:

@@ -17,9 +17,9 @@ from textmine.corpus.corpus import Corpus
 from textmine.errors import InputError, OptionError, option
 from textmine.formats.documents.document import Document
 from textmine.ingest.annotators import load_annotator
+from textmine.ingest.reading import in_batches
 from textmine.ingest.segments import IS_UNSPACED, digest_of
 from textmine.languages import UNSTATED, language_of
-from textmine.languages.english_words import RULES, known_words
 from textmine.languages.word_lists import spacy_lists
 from textmine.runtime.progress import log
 
@@ -185,17 +185,8 @@ def _size(document: Document) -> int:
 
 
 def _guessed(documents: Iterable[Document]) -> Iterator[tuple[Document, Guess]]:
-    def batches() -> Iterator[list[Document]]:
-        batch, size = [], 0
-        for document in documents:
-            batch.append(document)
-            size += len(document.text) + _WINDOW * _WINDOWS
-            if size >= _BATCH:
-                yield batch
-                batch, size = [], 0
-        yield batch
 
-    for batch in batches():
+    for batch in in_batches(documents, _BATCH, overhead=_WINDOW * _WINDOWS):
         yield from zip(batch, _guesses([_sample(one.text) if one.kind == "text" else "" for one in batch]), strict=True)
 
 
@@ -242,18 +233,15 @@ _UNSTATED = Guess(UNSTATED.code, frozenset([UNSTATED.code]))
 
 def _are_known(words: pa.Array) -> np.ndarray:
     """Roughly which words the default language has. One Arrow lookup must do, since every document is sampled."""
-    stems = (
-        pc.replace_substring_regex(words, ending, stem)
-        for ending, stem in (("['’]?s$|ed$|ing$", ""), ("ed$|ing$", "e"))
-    )
+    stems = [pc.replace_substring_regex(words, ending, stem) for ending, stem in UNSTATED.rough_stems.items()]
     found = np.array(pc.is_in(pa.concat_arrays([words, *stems]), _known_words()), bool)
-    return np.asarray(found.reshape(3, -1).any(axis=0))
+    return np.asarray(found.reshape(1 + len(stems), -1).any(axis=0))
 
 
 @cache
 def _known_words() -> pa.Array:
     """Without the shortest entries, which are abbreviations and happen to be words of many languages."""
-    listed = pa.array(chain.from_iterable(map(known_words, RULES)), pa.string())
+    listed = pa.array(UNSTATED.dictionary.all_words() if UNSTATED.dictionary else (), pa.string())
     return pa.concat_arrays([listed.filter(matches(listed, "^[a-z]{3,}$")), pa.array(UNSTATED.stop_words)])
 
 

@@ -151,14 +151,14 @@ class Matching:
 
     def _versions(self, old: list[list[int]], new: list[list[int]]) -> list[tuple[list[int], list[int]]]:
         """The pairs of tables under different paths of which one is another export of the other."""
-        holders = defaultdict(set)
+        tables_with = defaultdict(set)
         for table, rows in enumerate(old):
             for number in rows:
-                holders[_wording(self._old[number])].add(table)
+                tables_with[_wording(self._old[number])].add(table)
         found = []
         for rows in new:
             wordings = {_wording(self._new[number]) for number in rows if self.earlier[number] < 0}
-            shared = Counter(table for wording in wordings for table in holders.get(wording, ()))
+            shared = Counter(table for wording in wordings for table in tables_with.get(wording, ()))
             for table, count in sorted(shared.items()):
                 smaller = min(len(wordings), len({_wording(self._old[number]) for number in old[table]}))
                 if 2 * count >= smaller and self._is_version(old[table], rows):

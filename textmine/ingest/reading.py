@@ -70,14 +70,14 @@ def look_ahead(documents: Iterable[Document], characters: float) -> tuple[Iterat
     return documents, all(size < characters for size in accumulate(len(document.text) for document in scout))
 
 
-def in_batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
+def in_batches(documents: Iterable[Document], characters: int, overhead: int = 0) -> Iterator[list[Document]]:
     """Batches of one kind of document. They depend on the input alone, not on the number of workers."""
     for _, alike in groupby(documents, lambda document: document.kind):
         batch: list[Document] = []
         size = 0
         for document in alike:
             batch.append(document)
-            size += len(document.text)
+            size += len(document.text) + overhead
             if size >= characters:
                 yield batch
                 batch, size = [], 0

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from textmine.corpus.corpus import Corpus
-from textmine.corpus.grouping import PERIODS, chosen_documents, conditions_of, document_values
+from textmine.corpus.grouping import PERIODS, chosen_documents, document_values, narrowed_to
 from textmine.jobs.runs import Run, refuse_too_many
 from textmine.jobs.settings import blaming
 from textmine.runtime.progress import log
@@ -27,13 +27,7 @@ def _split(run: Run, key: str, corpus: Corpus) -> list[Run]:
     if without := int((groups.codes[chosen_documents(corpus, options)] < 0).sum()):
         log.warning("%d documents have no %s, and are in none of its subcorpora.", without, groups.key)
     refuse_too_many(len(groups.labels), run.place)
-    # Equalities on one key are alternatives, so those on this key must give way to the one value.
-    others = ["".join(condition) for condition in conditions_of(options.where) if condition[:2] != (groups.key, "=")]
     return [
-        replace(
-            run,
-            options=options.model_copy(update={"where": (*others, f"{groups.key}={value}")}),
-            labels=(*run.labels, (groups.key, value)),
-        )
+        replace(run, options=narrowed_to(options, f"{groups.key}={value}"), labels=(*run.labels, (groups.key, value)))
         for value in groups.labels
     ]

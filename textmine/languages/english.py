@@ -115,6 +115,7 @@ ENGLISH = Language(
     pipeline="en_core_web_sm",
     encoder="Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9",
     function_lemmas={tag: words(lemmas) for tag, lemmas in _FUNCTION_LEMMAS.items()},
+    surely_quoted=words("the and of with this that"),
     articles=words("a an the"),
     conjunctions=words("and or"),
     prepositions=words("of in for on to with by from at per between against"),
@@ -136,6 +137,7 @@ ENGLISH = Language(
         could|nt would|nt should|nt i|m i|ve you|re you|ve you|ll they|re they|ve that|s there|s what|s he|s she|s
     """),
     dictionary=english_words,
+    rough_stems={"['’]?s$|ed$|ing$": "", "ed$|ing$": "e"},
     regional_spellings=_BRITISH_TO_AMERICAN,
     negators=words("not n't nt never cannot no"),
     not_negated=words("only just doubt matter"),

@@ -46,6 +46,10 @@ def known_words(word_class: str) -> frozenset[str]:
     return frozenset(_tables()["words"][word_class])
 
 
+def all_words() -> list[str]:
+    return [word for word_class in RULES for word in known_words(word_class)]
+
+
 def knows(word: str) -> bool:
     """Whether a lower-case word is a form of one in the dictionary."""
     return any(word in known_words(name) or stems_of(word, name)[0] in known_words(name) for name in RULES)

@@ -20,6 +20,7 @@ class Dictionary(Protocol):
 
     def known_words(self, word_class: str) -> frozenset[str]: ...
 
+    def all_words(self) -> list[str]: ...
     def knows(self, word: str) -> bool: ...
 
     def lemmatize(self, word: str, tag: str, inflected: bool) -> str: ...
@@ -78,6 +79,7 @@ class Language:
     more_stop_words: Words = ()  # function words that spaCy's stop list lacks
     not_stop_words: Words = ()  # words with a meaning of their own that spaCy's stop list holds
     function_lemmas: Mapping[str, Words] = field(default_factory=dict)  # by the content tag that they bear
+    surely_quoted: Words = ()  # function words that other languages' dictionaries have picked up from quotations
     auxiliaries: Words = ()  # lemmas whose every form is a stop word
     negators: Words = ()  # tokens that negate the next verb or adjective
     negators_after: Words = ()  # and those that negate the verb just before them
@@ -98,6 +100,7 @@ class Language:
     # Spelling and inflection
     plural_endings: Words = ()  # tried on words that the dictionary lacks
     dictionary: Dictionary | None = None  # with one, only nouns lose their inflection in a term
+    rough_stems: Mapping[str, str] = field(default_factory=dict)  # replacements, each of which may undo an inflection
     compound_endings: Words = ()  # inflections that lemmatizers leave on long compounds
     regional_spellings: Mapping[str, str] = field(default_factory=dict)  # regular expressions, with replacements
     clitics: Words = ("'", "'s")  # tokens that are written with no space before them

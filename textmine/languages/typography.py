@@ -19,6 +19,8 @@ _PLAIN = {
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĳĲ"},
     **{chr(ord(plain) + 0xFEE0): plain for plain in string.ascii_letters + string.digits},  # ｆｕｌｌ width
 }
+# For tokens with spaces between them: none comes before 's, after l', around a slash or in Chinese and Japanese.
+CLOSED_UP = {r"(?i) ('s?(?: |$))|\b((?:[dl]|\w*ll)') | (/) | ([\p{Han}\p{Hiragana}\p{Katakana}])": r"\1\2\3\4"}
 _TYPOGRAPHIC = re.compile(f"\xad\\r?\\n|[{''.join(_PLAIN)}\ud800-\udfff]")
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textmine.corpus.arrays import places_in
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
 from textmine.phrases.pos_patterns import PosPattern
@@ -137,4 +138,4 @@ def count_agreeing(stream: Stream, search: NgramSearch, phrases: Sequence[np.nda
 
 
 def _places(keys: np.ndarray, among: pa.Array) -> np.ndarray:
-    return pc.index_in(keys.astype(np.int64, copy=False), among).fill_null(-1).to_numpy()
+    return places_in(keys.astype(np.int64, copy=False), among)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import is_among, mask_of, run_starts
+from textmine.corpus.arrays import is_among, mask_of, places_in, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.phrases.tallies import Tally, group_rows
@@ -49,7 +49,7 @@ def _without_capital(selection: Selection, types: np.ndarray, first_row: np.ndar
         numbers = pc.index_in(spellings, lower).to_numpy().astype(np.int64)
         return pa.array((numbers * len(vocabulary) + selection.word_of_type[rows]) * 32 + vocabulary.pos[rows])
 
-    found = pc.index_in(readings(types, lower), readings(twins, vocabulary.form.take(twins))).fill_null(-1).to_numpy()
+    found = places_in(readings(types, lower), readings(twins, vocabulary.form.take(twins)))
     capitalized = selection.corpus.annotation.traits.capitalized_words
     changes = (
         (found >= 0) & (vocabulary.pos[types] != TAG["PROPN"]) & ~is_among(vocabulary.form.take(types), capitalized)

@@ -39,7 +39,7 @@ def draw_map(measures: Measures, labels: int, title: str | None) -> Picture:
     legend = Legend(measures, dots)
     method = METHOD_NAMES[measures.options.main_method]
     share = f"{len(dots):,} of {measures.size:,}" if len(dots) < measures.size else f"{len(dots):,}"
-    subtitle = f"{share} words; those in like company lie close. Colour: {method} cluster."
+    subtitle = f"{share} words; close ones have similar contexts. Colour: {method} cluster."
     picture, axes = new_picture(room[0] + legend.width, room[1], title or "SVD map", subtitle)
     cross = [[(0, origin[1]), (room[0], origin[1])], [(origin[0], 0), (origin[0], room[1])]]
     axes.add_collection(LineCollection(cross, colors="#d5d9de", linewidths=0.8, zorder=0))

@@ -11,10 +11,12 @@ import pandas as pd
 
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.expressions import with_expressions
+from textmine.corpus.grouping import narrowed_to
 from textmine.corpus.selection import Selection
 from textmine.options.corpus import SelectionOptions
 from textmine.options.export import EQUIVALENTS
 from textmine.options.layouts import Layout
+from textmine.search.concordance import neighbouring_text
 from textmine.search.examples import Passage, find_examples
 from textmine.search.parallels import find_parallels
 from textmine.search.queries import Query
@@ -25,47 +27,49 @@ _CONTEXT = 400  # characters of the sentences around a line of a concordance
 Shown = tuple[str | None, tuple[Passage, ...]]  # a heading and its passages
 
 
-class Group(NamedTuple):
+class ExampleGroup(NamedTuple):
     """Sentences under one heading."""
 
-    heading: str
+    title: str
     query: Query
     where: str = ""  # a further condition on the documents
 
 
-def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[Group]:
+def _groups_of(row: dict[str, Any], layout: Layout, options: Any) -> list[ExampleGroup]:
     names = [row[column] for column in layout.subject if column in row]
     match layout.evidence:
         case "proposal" if row["relation"] == "related":
-            return [Group(" + ".join(names), Query(tuple(names)))]
+            return [ExampleGroup(" + ".join(names), Query(tuple(names)))]
         case "proposal":
             return _apart(names[::-1] if row["relation"] in EQUIVALENTS else names[1:], row)
         case "term" if options.per_document:  # the row brings an example from its own document
             return []
         case "phrase":
-            return [Group(names[0], Query(tuple(row["words"]), options.skip))]
+            return [ExampleGroup(names[0], Query(tuple(row["words"]), options.skip))]
         case "together":
             where = names.pop()[0] if getattr(options, "target", None) else ""
             words = tuple(word for side in names for word in side)
-            return [Group(" + ".join(words), Query(words, items_only=True), where)]
+            return [ExampleGroup(" + ".join(words), Query(words, items_only=True), where)]
         case "grouped":
             where = f"{options.by}={row['group']}" if "group" in row else ""
-            return [Group(names[0], Query(tuple(names[0].split(" + ")), items_only=True), where)]
+            return [ExampleGroup(names[0], Query(tuple(names[0].split(" + ")), items_only=True), where)]
         case "sequence" if options.step == "sentence":
             words = tuple(word for element in names[0] for word in element)
-            return [Group("", Query(words, math.inf if len(words) == len(names[0]) else None, items_only=True))]
+            return [ExampleGroup("", Query(words, math.inf if len(words) == len(names[0]) else None, items_only=True))]
         case "sequence":
             gap = math.inf if options.max_gap is None else options.max_gap
-            return [Group(" … ".join(names[0]), Query(tuple(names[0]), gap, items_only=True))]
+            return [ExampleGroup(" … ".join(names[0]), Query(tuple(names[0]), gap, items_only=True))]
         case "near":
             gap = None if options.by_unit else options.window - 1
-            return [Group(" + ".join(names), Query(tuple(names), gap, None, not options.directed, items_only=True))]
+            return [
+                ExampleGroup(" + ".join(names), Query(tuple(names), gap, None, not options.directed, items_only=True))
+            ]
     return _apart(names, row)
 
 
-def _apart(words: Sequence[Any], row: dict[str, Any]) -> list[Group]:
+def _apart(words: Sequence[Any], row: dict[str, Any]) -> list[ExampleGroup]:
     pos = row.get("pos") if isinstance(row.get("pos"), str) else None
-    return [Group(word, Query((word,), pos=pos)) for word in words if isinstance(word, str) and word]
+    return [ExampleGroup(word, Query((word,), pos=pos)) for word in words if isinstance(word, str) and word]
 
 
 def examples_of(
@@ -86,13 +90,13 @@ def examples_of(
     wanted = [[] if is_short and row.get("example") else _groups_of(row, layout, options) for row, is_short in records]
     scope = _scope(layout, options)
     is_joined = "p_value" in frame  # tested patterns have items such as blood_pressure and not_work
-    passages: dict[Group, list[Passage]] = {}
+    passages: dict[ExampleGroup, list[Passage]] = {}
     for where, alike in groupby(sorted(dict.fromkeys(chain(*wanted)), key=_WHERE), _WHERE):
         groups = list(alike)
         found = find_examples(_selection(corpus, scope, where, is_joined), [group.query for group in groups])
         passages.update(zip(groups, found, strict=True))
     rows: list[list[Shown]] = [
-        [(group.heading, tuple(passages[group][: 1 if is_short else None])) for group in row]
+        [(group.title, tuple(passages[group][: 1 if is_short else None])) for group in row]
         for row, is_short in zip(wanted, brief, strict=True)
     ]
     places = [place for place, row in enumerate(wanted) if layout.reviewed and len(row) == 2 and not brief[place]]
@@ -104,20 +108,14 @@ def examples_of(
 
 
 def _selection(corpus: Corpus, scope: SelectionOptions, where: str, is_joined: bool) -> Selection:
-    if where:  # equalities on one key are alternatives, so this one takes the place of the others
-        key = where.partition("=")[0].lower() + "="
-        scope = scope.model_copy(
-            update={"where": (*(one for one in scope.where if not one.lower().startswith(key)), where)}
-        )
-    return with_expressions(Selection(corpus, scope)) if is_joined else Selection(corpus, scope)
+    selection = Selection(corpus, narrowed_to(scope, where) if where else scope)
+    return with_expressions(selection) if is_joined else selection
 
 
 def _in_context(lines: pd.DataFrame, corpus: Corpus) -> Iterator[Passage]:
     """Each line of a concordance between the sentences before and after it in its document."""
-    numbers = lines["sentence"].to_numpy()
-    before, after = (corpus.sentences((numbers + step).clip(0, corpus.n_sentences - 1)) for step in (-1, 1))
-    for line, *sides in zip(lines.itertuples(), before.itertuples(), after.itertuples(), strict=True):
-        earlier, later = (one.text * (one.document == line.document and one.sentence != line.sentence) for one in sides)
+    before, after = neighbouring_text(corpus, lines["sentence"].to_numpy(), 1)
+    for line, earlier, later in zip(lines.itertuples(), before, after, strict=True):
         left = " ".join(f"{earlier[-_CONTEXT:]} {line.left}".split()) + " "
         right = " ".join(f"{line.right} {later[:_CONTEXT]}".split())
         text = f"{left}{line.match}{'' if right.startswith(tuple('.,;:!?)')) else ' '}{right}"

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import expand_ranges, offsets_of, run_starts, text_column
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.expressions import with_expressions
+from textmine.corpus.grouping import narrowed_to
 from textmine.corpus.matcher import Matches, PhraseMatcher
 from textmine.corpus.selection import Selection, suggest_word
 from textmine.corpus.stream import Stream
@@ -48,7 +49,7 @@ def concordance(source: Any, for_: tuple[str, ...], options: ConcordanceOptions)
     _, frame = find_lines(selection, for_, every_match=options.every_match, items_only=items_only, sort=options.sort)
     sentences = frame["sentence"].to_numpy()
     if options.context:
-        frame["before"], frame["after"] = _neighbours(corpus, sentences, options.context)
+        frame["before"], frame["after"] = neighbouring_text(corpus, sentences, options.context)
     documents = corpus.documents_of(sentences) if keys else sentences
     for column in keys:
         name = f"metadata_{column.key}" if column.key in frame else column.key
@@ -65,10 +66,7 @@ def _meant(
         entry for entry in entries if "=" in entry and entry.partition("=")[0].lower() in corpus.metadata.keys
     ]
     if conditions and (words := tuple(entry for entry in entries if entry not in conditions)):
-        # A value narrows what `where` keeps, but equalities on one key would be alternatives.
-        keys = tuple(condition.partition("=")[0].lower() + "=" for condition in conditions)
-        others = (condition for condition in options.where if not condition.lower().startswith(keys))
-        entries, options = words, options.model_copy(update={"where": (*others, *conditions)})
+        entries, options = words, narrowed_to(options, *conditions)
     selection = Selection(corpus, options)
     unknown = [entry for entry, found in selection.find(one for one in entries if "_" in one).items() if not len(found)]
     joined = with_expressions(selection) if options.joined or unknown else selection
@@ -176,7 +174,7 @@ def text_around(corpus: Corpus, sentences: Sequence[int], before: int, after: in
     return [Excerpt(*fact, piece) for fact, piece in zip(facts, pieces, strict=True)]
 
 
-def _neighbours(corpus: Corpus, sentences: np.ndarray, reach: int) -> list[Any]:
+def neighbouring_text(corpus: Corpus, sentences: np.ndarray, reach: int) -> list[Any]:
     """The text of the sentences before each, and of those after it, within its document."""
     documents, sides = corpus.documents_of(sentences), []
     first = np.maximum(corpus.document_bounds[documents], sentences - reach)

@@ -160,11 +160,7 @@ def _among(tags: str) -> np.ndarray:
 
 
 def _spellings(stream: Stream, matches: Matches) -> Counter[str]:
-    keys = np.zeros(len(matches), np.int64)
-    for offset in range(int((matches.ends - matches.starts).max())):
-        types = stream.local_types.take(matches.starts + offset, mode="clip")
-        keys = keys * 1_000_003 + np.where(matches.starts + offset < matches.ends, types, -1)
-    _, firsts, counts = np.unique(keys, return_index=True, return_counts=True)
+    _, firsts, counts = np.unique(matches.spelling_keys(stream), return_index=True, return_counts=True)
     texts = stream.text.lines(matches.starts[firsts], matches.ends[firsts] - 1).to_pylist()
     spellings: Counter[str] = Counter()
     for text, count in zip(texts, counts.tolist(), strict=True):

@@ -8,9 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from textmine.corpus.arrays import is_among, matches
+from textmine.corpus.arrays import is_among, matches, places_in
 from textmine.corpus.matcher import Phrase, PhraseMatcher, phrase_of
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
@@ -19,7 +18,6 @@ from textmine.languages.folding import Fold
 from textmine.languages.typography import plain_spelling
 from textmine.search.examples import example_ranks
 from textmine.search.queries import resolve
-from textmine.terms.keys import row_keys
 
 Words = tuple[str, ...]
 _QUALIFIER = re.compile(r"\s+\([^()]*\)$")
@@ -91,8 +89,7 @@ class Labels:
     @cached_property
     def _acronym_of_type(self) -> np.ndarray:
         numbers = np.array([*map(self._acronym_numbers.get, self.acronyms.values()), -1])
-        places = pc.index_in(self.selection.vocabulary.form, pa.array(list(self.acronyms), pa.string()))
-        return numbers[places.fill_null(-1).to_numpy()]
+        return numbers[places_in(self.selection.vocabulary.form, pa.array(list(self.acronyms), pa.string()))]
 
     def _ambiguous_acronyms(self, texts: pd.Series, is_short: np.ndarray) -> tuple[dict[str, str], set[str]]:
         """Those of the terminology and of the corpus, each with its singular; and those commoner than the word."""
@@ -103,10 +100,9 @@ class Labels:
         for types, more in self.selection.map(_count_outside_headlines):
             np.add.at(counts, types, more)
         typed = set() if self.in_capitals else set(texts[matches(pa.array(texts), _ACRONYM)])
-        letters = vocabulary.lower.dictionary_encode().indices.to_numpy()
-        short, written, as_content = (np.bincount(letters, counts * of)[letters] for of in (is_short, 1, kept))
-        is_ordinary = np.bincount(letters, ~kept | vocabulary.stop)[letters] > 0
-        is_used = is_short & (np.bincount(letters, counts * (is_short & kept))[letters] > as_content / 2)
+        short, written, as_content = (vocabulary.total_in_any_case(counts * of) for of in (is_short, 1, kept))
+        is_ordinary = vocabulary.total_in_any_case(~kept | vocabulary.stop) > 0
+        is_used = is_short & (vocabulary.total_in_any_case(counts * (is_short & kept)) > as_content / 2)
         rows = np.flatnonzero(is_used | is_among(vocabulary.lower, map(str.lower, typed)))
         found = set()
         for word, row in zip(vocabulary.lower.take(rows).to_pylist(), rows, strict=True):
@@ -140,9 +136,7 @@ def _count_outside_headlines(stream: Stream) -> tuple[np.ndarray, np.ndarray]:
 
 def _count_spellings(stream: Stream, matcher: PhraseMatcher) -> pd.DataFrame:
     found = matcher.find(stream)
-    places = found.starts[:, None] + np.arange((found.ends - found.starts).max(initial=0))
-    types = np.where(places < found.ends[:, None], stream.types.take(places, mode="clip"), -1)
-    groups, _ = pd.factorize(row_keys(np.column_stack([found.phrases, types])))
+    groups, _ = pd.factorize(found.spelling_keys(stream))
     is_initial = stream.sentence_bounds[stream.sentences_at(found.starts)] == found.starts
     columns = {"row": np.arange(len(found)), "initial": is_initial, "example": example_ranks(stream, found.starts)}
     table = pd.DataFrame(columns).assign(count=1).groupby(groups)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from textmine.corpus.arrays import is_among, mask_of, matches
 from textmine.corpus.selection import Selection
-from textmine.corpus.shard import TAG
+from textmine.corpus.shard import TAG, is_tag
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import CONTENT_TAGS, has_tag
 from textmine.languages.language import TermContext
@@ -73,12 +73,12 @@ class CandidateFinder:
         tags[at[~is_modified]] = -1
         at = np.flatnonzero(marks == _NAME_OR_PRONOUN)
         before, after = stream.pos.take([at - 1, at + 1], mode="clip")
-        is_subject = np.isin(after, [TAG["VERB"], TAG["AUX"], TAG["ADV"]])
+        is_subject = is_tag(after, "VERB", "AUX", "ADV")
         tags[at[is_subject | ~(is_nominal(before) | is_nominal(after))]] = -1
         tags[(marks == _NAME_PREFIX) & np.append(tags[1:] != TAG["PROPN"], True)] = -1  # al Qaeda, not et al
         # In "the rate *cut*." a verb would lack both its -s and its object.
         at = np.flatnonzero((marks[1:] == _NOUN_OR_VERB) & (marks[:-1] == _SINGULAR)) + 1
-        tags[at[np.isin(stream.pos.take(at + 1, mode="clip"), [TAG["PUNCT"], TAG["AUX"]])]] = TAG["NOUN"]
+        tags[at[is_tag(stream.pos.take(at + 1, mode="clip"), "PUNCT", "AUX")]] = TAG["NOUN"]
         return tags
 
     def find(self, stream: Stream, tags: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -121,10 +121,11 @@ def _marks(selection: Selection, tags: np.ndarray, context: TermContext) -> np.n
     vocabulary = selection.vocabulary
     marks = np.zeros(len(tags), np.int8)
     is_bare = mask_of(pc.equal(vocabulary.lower, vocabulary.lemma))
-    words = vocabulary.lower.dictionary_encode().indices.to_numpy()
-    as_noun, as_verb = (np.bincount(words, selection.type_counts * (tags == TAG[tag])) for tag in ("NOUN", "VERB"))
+    as_noun, as_verb = (
+        vocabulary.total_in_any_case(selection.type_counts * (tags == TAG[tag])) for tag in ("NOUN", "VERB")
+    )
     marks[(tags == TAG["NOUN"]) & is_bare & ~is_among(vocabulary.lower, context.unmarked_plurals)] = _SINGULAR
-    marks[(tags == TAG["VERB"]) & is_bare & (as_noun > _LEAST_NOUN_SHARE * (as_noun + as_verb))[words]] = _NOUN_OR_VERB
+    marks[(tags == TAG["VERB"]) & is_bare & (as_noun > _LEAST_NOUN_SHARE * (as_noun + as_verb))] = _NOUN_OR_VERB
     marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, context.past_participle)] = _PAST_PARTICIPLE
     marks[(tags == TAG["VERB"]) & matches(vocabulary.lower, context.gerund)] = _GERUND
     marks[has_tag(vocabulary, "ADP")] = _PREPOSITION
@@ -145,7 +146,7 @@ def _marked_tags(selection: Selection, tags: np.ndarray, marks: np.ndarray, cont
     tags[(tags == TAG["ADJ"]) & is_among(vocabulary.lower, context.nouns_or_adjectives)] = TAG["NOUN"]
     tags[marks == _NAME_OR_PRONOUN] = TAG["PROPN"]
     tags[is_among(vocabulary.form, "/")] = TAG["SYM"]
-    may_link = np.isin(tags, [TAG[tag] for tag in ("ADP", "PART", "NUM", "SYM", "CCONJ")])
+    may_link = is_tag(tags, "ADP", "PART", "NUM", "SYM", "CCONJ")
     barred = (may_link & ~matches(vocabulary.lower, context.links)) | is_among(vocabulary.form, context.never)
     tags[barred & ~vocabulary.concept] = -1
     tags[marks == _NAME_PREFIX] = TAG["PROPN"]

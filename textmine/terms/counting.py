@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textmine.corpus.arrays import is_among, run_starts
+from textmine.corpus.arrays import is_among, row_keys, run_starts
 from textmine.corpus.selection import Selection
-from textmine.corpus.shard import TAG
+from textmine.corpus.shard import TAG, is_tag
 from textmine.corpus.stream import Stream
 from textmine.errors import BudgetError, option
 from textmine.runtime.progress import track
 from textmine.search.examples import example_ranks
 from textmine.terms.candidates import CandidateFinder, joined_to_previous
-from textmine.terms.keys import row_keys
 
 DEFAULT_MOST_TERMS = 200_000
 MOST_TERMS = 2_000_000
@@ -112,7 +111,7 @@ def _count_spellings(stream: Stream, finder: CandidateFinder, keys: np.ndarray, 
     neighbours = np.where(tags >= 0, tags, stream.pos)
     before = np.where(initial, TAG["PUNCT"], neighbours[starts - 1])
     after = np.where(final, TAG["PUNCT"], neighbours.take(ends, mode="clip"))
-    separates = np.isin(np.arange(len(TAG)), [TAG["PUNCT"], TAG["CCONJ"]]).astype(np.int8)
+    separates = is_tag(np.arange(len(TAG)), "PUNCT", "CCONJ").astype(np.int8)
     return _sum_by_spelling(
         {
             "key": row_keys(types),

@@ -39,11 +39,7 @@ def guessed_tags(selection: Selection) -> np.ndarray | None:
     by_type = np.zeros((len(vocabulary), 5))
     for types, counts in selection.map(_count_contexts, roles, language.head_first):
         np.add.at(by_type, types, counts)
-    words = vocabulary.lower.dictionary_encode().indices.to_numpy()
-
-    def by_word(counts: np.ndarray) -> np.ndarray:
-        return np.bincount(words, counts)[words]
-
+    by_word = vocabulary.total_in_any_case
     total = by_word(selection.type_counts)
     heads, after_preposition, as_verb, as_modifier, inside = map(by_word, by_type.T)
     tags = np.full(len(vocabulary), TAG["PART"], np.int8)

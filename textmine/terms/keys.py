@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from textmine.corpus.arrays import bytes_of
 from textmine.corpus.selection import Selection
 from textmine.languages.folding import replaced
+from textmine.languages.typography import CLOSED_UP
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_TIGHT = r"(?i) ('s?(?: |$))|\b((?:[dl]|\w*ll)') | (/) | ([\p{Han}\p{Hiragana}\p{Katakana}])"
 
 
 @dataclass(frozen=True)
@@ -49,20 +49,12 @@ class Keys:
         return keys
 
 
-def row_keys(table: np.ndarray) -> np.ndarray:
-    """A hash of each row of integers."""
-    keys = np.zeros(len(table), np.uint64)
-    for column in table.T:
-        keys = ((keys ^ (keys >> np.uint64(29))) + column.astype(np.uint64)) * _MULTIPLIER
-    return keys
-
-
 def joined(words: pa.Array, phrases: pa.ListArray, separator: str) -> pa.Array:
     """A string for each list of rows of `words`."""
     return pc.binary_join(pa.ListArray.from_arrays(phrases.offsets, words.take(phrases.values)), separator)
 
 
 def written(selection: Selection, phrases: pa.ListArray) -> pa.Array:
-    """Phrases of types, spelled out. No space comes before 's, after l', around a slash or in Chinese and Japanese."""
+    """Phrases of types, spelled out as a text would have them."""
     spaced = joined(selection.vocabulary.form, phrases, " ")
-    return spaced if selection.corpus.annotation.verbatim else replaced(spaced, {_TIGHT: r"\1\2\3\4"})
+    return spaced if selection.corpus.annotation.verbatim else replaced(spaced, CLOSED_UP)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import matches
+from textmine.corpus.arrays import matches, places_in
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
@@ -82,7 +82,7 @@ def word_specificity(selection: Selection, reference: Selection | None, word_cou
         elsewhere = general_shares(parts.text, language)
     else:
         known = WordParts.of(reference)
-        elsewhere = _looked_up(parts.text, known.text, known.share)
+        elsewhere = np.append(known.share, 0)[places_in(parts.text, known.text)]
     ratios = np.log10(parts.share / (elsewhere + rare), where=parts.share > 0, out=np.zeros(len(elsewhere)))
     size = len(selection.vocabulary)
     means = np.bincount(parts.owners, ratios[parts.rows], size) / np.bincount(parts.owners, minlength=size).clip(1)
@@ -100,7 +100,3 @@ def counts_in(reference: Selection, table: TermTable) -> np.ndarray:
 def _count_known(stream: Stream, finder: CandidateFinder, keys: np.ndarray) -> np.ndarray:
     *_, rows = known_occurrences(stream, finder, finder.tags_of(stream), keys)
     return np.bincount(rows, minlength=len(keys))
-
-
-def _looked_up(words: pa.Array, known: pa.Array, shares: np.ndarray) -> np.ndarray:
-    return np.append(shares, 0)[pc.index_in(words, known).fill_null(-1).to_numpy()]

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import encode_sorted, offsets_of, run_starts
+from textmine.corpus.arrays import encode_sorted, offsets_of, places_in, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.shard import TAG
 from textmine.corpus.stream import Stream
@@ -44,7 +44,7 @@ class TermTable:
         self.selection = selection
         folded = selection.folded_types
         self.definitions: list[Definition] = []
-        if join_abbreviations and selection.options.form == "lemma" and not selection.corpus.annotation.verbatim:
+        if join_abbreviations and selection.folds:
             self.definitions = [one for one in find_definitions(selection, folded) if one.decisive]
             folded = spelled_out(selection, folded, self.definitions)
         self.folded = folded
@@ -151,7 +151,7 @@ class TermTable:
         """The spellings that are abbreviations, and their definitions, which need not be candidates."""
         longs = pa.array([one.long for one in self.definitions], pa.list_(pa.int32()))
         shorts = pa.array([one.short for one in self.definitions], pa.string())
-        meanings = pc.index_in(self._texts, shorts).fill_null(-1).to_numpy()[self._text_ids]
+        meanings = places_in(self._texts, shorts)[self._text_ids]
         return np.flatnonzero(meanings >= 0), written(self.selection, longs).take(meanings[meanings >= 0])
 
     def _wordings(self) -> tuple[np.ndarray, pa.Array]:
