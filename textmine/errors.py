@@ -91,3 +91,13 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """
     nearest = get_close_matches(word, list(known), n=1)
     return f" Did you mean '{nearest[0]}'?" if nearest else ""
+
+
+def first_few(names: Iterable[str], most: int = 10) -> str:
+    """A list for a message, with the number of those that it leaves out.
+
+    >>> first_few("abcd", 2), first_few("ab", 2)
+    ('a, b and 2 more', 'a, b')
+    """
+    listed = list(names)
+    return ", ".join(listed[:most]) + f" and {len(listed) - most:,} more" * (len(listed) > most)

@@ -5,7 +5,7 @@ import pytest
 
 SPEAKERS = ["Die Kommission", "Das Parlament", "Der Ausschuss", "Die Regierung"]
 VERBS = ["fordert", "prüft", "verlangt", "kritisiert"]
-# Both months speak of Sicherheit, in other company.
+# Both months speak of Sicherheit, in different contexts.
 SUBJECTS = {
     "januar": ["die Sicherheit der Schiffe im Hafen"] * 3 + ["die Kontrolle der Tanker", "den Schutz der Küste"],
     "februar": ["die Sicherheit der Renten im Alter"] * 3 + ["die Reform der Steuern", "die Würde der Bürger"],
@@ -24,11 +24,10 @@ def test_the_guide(follow_guide, tmp_path, request, tagged):
 
     found = follow_guide("guides/subcorpora.md", replace={'model="de_core_news_sm"': annotation})
 
-    ship = "schiff" if tagged else "schiffe"
     rules, changed = found["rules"], found["changed"].set_index("word")
-    assert rules["confidence"].loc[f"{ship} → hafen"].fillna(0).tolist() == [1, 0]
-    assert rules.index.get_loc(f"{ship} → hafen") < rules.index.get_loc("alter → sicherheit")
-    assert changed.index[0] == "sicherheit" and {ship, "hafen"} <= set(changed["only_januar"]["sicherheit"])
+    assert rules["confidence"].loc["schiff → hafen"].fillna(0).tolist() == [1, 0]
+    assert rules.index.get_loc("schiff → hafen") < rules.index.get_loc("alter → sicherheit")
+    assert changed.index[0] == "sicherheit" and {"schiff", "hafen"} <= set(changed["only_januar"]["sicherheit"])
     keyness = pd.read_json(tmp_path / "words.jsonl", lines=True).set_index("word")["keyness"]
     assert keyness["hafen"] > 100 > abs(keyness["sicherheit"]) and keyness["alter"] < -100 and "die" not in keyness
     assert (tmp_path / "februar" / "network.graphml").exists()

@@ -19,7 +19,7 @@ ONE_DOCUMENT = 0.75  # of an item's occurrences: a document with more carries it
 _INSIDE_PHRASES = 0.9  # a word with this share of its uses in fixed phrases is listed as those only
 
 
-class Tally(NamedTuple):
+class GroupCounts(NamedTuple):
     """`cells` has a row for each group and item that occurs in it.
 
     Its columns are group, item, kind, count, documents, most (the count in any one document), and squares (the sum
@@ -32,7 +32,7 @@ class Tally(NamedTuple):
     ungrouped: int  # documents with words, and in no group
 
 
-def tally_items(selection: Selection, groups: Groups, kinds: tuple[str, ...] = ("word", "phrase")) -> Tally:
+def tally_items(selection: Selection, groups: Groups, kinds: tuple[str, ...] = ("word", "phrase")) -> GroupCounts:
     """Words are counted wherever they stand, in phrases too. All items are set against the number of words."""
     tally = _tally(selection, groups)
     words = named(tally.cells, selection.words.text, "word")
@@ -51,11 +51,11 @@ def named(cells: pd.DataFrame, text: pa.Array, kind: str) -> pd.DataFrame:
     return cells.assign(item=text_column(text.take(cells["item"].to_numpy())), kind=kind)
 
 
-def _tally(selection: Selection, groups: Groups) -> Tally:
+def _tally(selection: Selection, groups: Groups) -> GroupCounts:
     cells, lengths = zip(*selection.map(_count_words, groups.codes), strict=True)
     by_group = pd.concat(lengths).groupby(level=0).agg(["sum", "size"])
     sizes, documents = by_group.reindex(range(-1, len(groups.labels)), fill_value=0).to_numpy().T
-    return Tally(added_up(cells), sizes[1:], documents[1:], int(documents[0]))
+    return GroupCounts(added_up(cells), sizes[1:], documents[1:], int(documents[0]))
 
 
 def _count_words(stream: Stream, codes: np.ndarray) -> tuple[pd.DataFrame, pd.Series]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from textmine.comparison.cells import ONE_DOCUMENT, Tally, added_up, cells_of, named, tally_items
+from textmine.comparison.cells import ONE_DOCUMENT, GroupCounts, added_up, cells_of, named, tally_items
 from textmine.comparison.statistics import corrected_p, keyness, log_ratio, unevenness
 from textmine.corpus.expressions import with_expressions
 from textmine.corpus.grouping import Groups, document_values
@@ -58,7 +58,7 @@ def compare_groups(source: Any, by: str, options: CompareOptions) -> pd.DataFram
     )
 
 
-def _key_items(tally: Tally, options: CompareOptions) -> pd.DataFrame:
+def _key_items(tally: GroupCounts, options: CompareOptions) -> pd.DataFrame:
     cells = tally.cells.reset_index(drop=True)
     totals = cells.groupby(["kind", "item"])["count"].transform("sum")
     n_tests = len(cells[totals >= options.min_count].drop_duplicates(["kind", "item"])) * len(tally.sizes)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textmine.comparison.cells import ONE_DOCUMENT, Tally, tally_items
+from textmine.comparison.cells import ONE_DOCUMENT, GroupCounts, tally_items
 from textmine.comparison.statistics import corrected_p, steps_up, trend_tests, unevenness
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.grouping import Groups, document_values
@@ -72,7 +72,7 @@ def _periods(corpus: Corpus, key: str, options: TrendOptions) -> tuple[Groups, n
     return periods, times
 
 
-def _changing_items(tally: Tally, times: np.ndarray, options: TrendOptions) -> tuple[pd.DataFrame, np.ndarray]:
+def _changing_items(tally: GroupCounts, times: np.ndarray, options: TrendOptions) -> tuple[pd.DataFrame, np.ndarray]:
     """The items whose counts lean to early or late periods beyond chance (Cochran-Armitage), and those counts.
 
     Mann-Kendall sees only the order of the periods, so one item in twenty would pass it by chance.

@@ -19,7 +19,7 @@ from textmine.corpus.joining import joined_name
 from textmine.corpus.repeats import find_copies
 from textmine.corpus.shard import TAG
 from textmine.corpus.spellings import folded_types
-from textmine.corpus.stream import Part, Stream
+from textmine.corpus.stream import ShardPart, Stream
 from textmine.corpus.vocabulary import Vocabulary
 from textmine.corpus.word_filter import kept_types, word_list
 from textmine.errors import OptionError, suggest, the_option
@@ -146,7 +146,7 @@ class Selection:
         self._kept = corpus.remembered(key, lambda: _Kept(list(self._streams(scope.masks))))
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[ShardPart]:
         """One for each shard that has a sentence in scope."""
         return [stream.part for stream in self._kept.streams]
 
@@ -170,7 +170,7 @@ class Selection:
         for number, (shard, types) in enumerate(zip(corpus.shards, self.vocabulary.shard_types, strict=True)):
             firsts = int(corpus.first_documents[number]), int(corpus.first_sentences[number])
             by_type = self.word_of_type[types], self.kept_types[types], self.vocabulary.pos[types]
-            part = Part(shard, *firsts, masks[number], types, *by_type, *unit)
+            part = ShardPart(shard, *firsts, masks[number], types, *by_type, *unit)
             yield Stream(part, partial(corpus.texts.__getitem__, number))
 
     def streams(self) -> Iterator[Stream]:
@@ -300,7 +300,7 @@ def _phrase_labels(options: ScopeOptions, language: str | None) -> dict[str, str
     return labels | (options.lexicon or {})
 
 
-def _on_stream(function: Callable[..., Result], arguments: tuple[Any, ...], part: Part) -> Result:
+def _on_stream(function: Callable[..., Result], arguments: tuple[Any, ...], part: ShardPart) -> Result:
     return function(Stream(part), *arguments)
 
 

@@ -11,7 +11,7 @@ from textmine.corpus.shard import Shard, ShardText
 
 
 @dataclass(frozen=True)
-class Part:
+class ShardPart:
     """What a worker needs to make a `Stream`. It holds nothing that grows with the shard's tokens."""
 
     shard: Shard
@@ -44,7 +44,7 @@ class Stream:
     Later queries get the same stream, so never write to its arrays.
     """
 
-    def __init__(self, part: Part, read_text: Callable[[], ShardText] | None = None) -> None:
+    def __init__(self, part: ShardPart, read_text: Callable[[], ShardText] | None = None) -> None:
         self.part = part
         self.shard = part.shard
         self._read_text, self._searches = read_text, 0

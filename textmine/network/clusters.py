@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.cluster import hierarchy, vq
 from scipy.spatial.distance import squareform
 
-from textmine.network.profiles import EXACT_WORDS, Profiles
+from textmine.network.profiles import EXACT_WORDS, WordPoints
 
 _KMEANS_STARTS, _KMEANS_STEPS = 10, 50
 
@@ -38,12 +38,12 @@ def kmeans(points: np.ndarray, clusters: int, seed: int) -> np.ndarray:
 class Tree:
     """Ward's hierarchy. Of a matrix with too many words it holds the commonest, as `leaves`."""
 
-    profiles: Profiles
+    profiles: WordPoints
     leaves: np.ndarray
     linkage: np.ndarray  # in scipy's format
 
     @classmethod
-    def grow(cls, profiles: Profiles, frequencies: np.ndarray) -> "Tree":
+    def grow(cls, profiles: WordPoints, frequencies: np.ndarray) -> "Tree":
         leaves = np.sort(np.argsort(-frequencies, kind="stable")[:EXACT_WORDS])
         if len(leaves) < 2:
             return cls(profiles, leaves, np.zeros((0, 4)))

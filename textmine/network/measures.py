@@ -39,8 +39,8 @@ class Measures:
         return self.pairs.association(self.options.measure).multiply(graph.unweighted(self.cosines)).tocsr()
 
     @cached_property
-    def profiles(self) -> profiles.Profiles:
-        return profiles.Profiles(self.pairs.matrix, self.workers)
+    def profiles(self) -> profiles.WordPoints:
+        return profiles.WordPoints(self.pairs.matrix, self.workers)
 
     @cached_property
     def tree(self) -> clusters.Tree:

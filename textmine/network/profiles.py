@@ -15,7 +15,7 @@ DIMENSIONS = 10
 BLOCK = 64
 
 
-class Profiles:
+class WordPoints:
     def __init__(self, matrix: sparse.csr_array, workers: int | None) -> None:
         owners, values = rows_of_cells(matrix), matrix.data.astype(np.float64)
         lengths = np.sqrt(np.bincount(owners, values * values, matrix.shape[0]))

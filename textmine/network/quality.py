@@ -7,7 +7,7 @@ import numpy as np
 
 from textmine.corpus.arrays import run_starts
 from textmine.network.graph import ratio
-from textmine.network.profiles import BLOCK, Profiles
+from textmine.network.profiles import BLOCK, WordPoints
 from textmine.runtime.executors import map_threads
 from textmine.runtime.progress import track
 
@@ -32,7 +32,7 @@ class Quality:
         }
 
 
-def judge(profiles: Profiles, partitions: Sequence[np.ndarray], seed: int) -> list[Quality]:
+def judge(profiles: WordPoints, partitions: Sequence[np.ndarray], seed: int) -> list[Quality]:
     """Where there are too many words, silhouettes and Dunn's index use the distances to a sample of them.
 
     A word with an empty row is not judged. At the origin it would seem nearer to all words than they are to each other.
@@ -84,7 +84,7 @@ def _by_word(
     )
 
 
-def _quality(profiles: Profiles, words: np.ndarray, labels: np.ndarray, by_word: np.ndarray) -> Quality:
+def _quality(profiles: WordPoints, words: np.ndarray, labels: np.ndarray, by_word: np.ndarray) -> Quality:
     scores, nearest, farthest = by_word
     _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     size, silhouettes = len(words), np.full(len(profiles), np.nan)

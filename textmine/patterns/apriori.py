@@ -9,7 +9,7 @@ import numpy as np
 from textmine.corpus.arrays import expand_ranges, offsets_of
 from textmine.corpus.transactions import Rows
 from textmine.patterns.levels import Level, count_sets, find_subsets
-from textmine.patterns.search import Kind, Patterns, Ranking, Search
+from textmine.patterns.search import ItemOrder, Kind, Patterns, Search
 from textmine.patterns.thresholds import over_budget
 
 _CANDIDATES_AT_ONCE = 1_000_000
@@ -49,7 +49,7 @@ def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, bud
     return Patterns.concatenate(results)
 
 
-def _next_level(search: Search, ranking: Ranking, level: Level, min_count: int) -> Iterator[Level]:
+def _next_level(search: Search, ranking: ItemOrder, level: Level, min_count: int) -> Iterator[Level]:
     if level.sets.shape[1] == 1:
         yield _frequent_pairs(search, ranking, min_count)
         return
@@ -58,7 +58,7 @@ def _next_level(search: Search, ranking: Ranking, level: Level, min_count: int) 
         yield Level(candidates[counts >= min_count], counts[counts >= min_count])
 
 
-def _frequent_pairs(search: Search, ranking: Ranking, min_count: int) -> Level:
+def _frequent_pairs(search: Search, ranking: ItemOrder, min_count: int) -> Level:
     """Nearly all candidate pairs never occur, so one sparse product is far cheaper than a bitmap for each."""
     shared = (search.required, len(search.item_counts), ranking)
     counted = search.transactions.map(_count_pairs, *shared)
@@ -67,7 +67,7 @@ def _frequent_pairs(search: Search, ranking: Ranking, min_count: int) -> Level:
     return Level(np.column_stack(total.coords)[frequent].astype(np.int32), total.data[frequent].astype(np.int64))
 
 
-def _count_pairs(rows: Rows, required: np.ndarray, n_items: int, ranking: Ranking) -> Any:
+def _count_pairs(rows: Rows, required: np.ndarray, n_items: int, ranking: ItemOrder) -> Any:
     from scipy import sparse
 
     rows = rows.holding(required)
@@ -95,7 +95,7 @@ def _later_siblings(sets: np.ndarray) -> np.ndarray:
     return np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(sets)) - 1
 
 
-def _is_doomed(search: Search, ranking: Ranking, level: Level, min_count: int, budget: int, kind: Kind) -> bool:
+def _is_doomed(search: Search, ranking: ItemOrder, level: Level, min_count: int, budget: int, kind: Kind) -> bool:
     """Look for one long frequent set whose subsets alone pass the budget. Level by level, that would take minutes."""
     siblings = _later_siblings(level.sets)
     first = int(siblings.argmax())

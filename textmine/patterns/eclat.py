@@ -10,7 +10,7 @@ import numpy as np
 from textmine.corpus.arrays import offsets_of
 from textmine.corpus.transactions import Rows
 from textmine.patterns import eclat_kernels as kernels
-from textmine.patterns.search import Kind, Patterns, Ranking, Search
+from textmine.patterns.search import ItemOrder, Kind, Patterns, Search
 from textmine.patterns.tabulating import call_each
 from textmine.patterns.thresholds import ITEMS_PER_PATTERN, over_budget
 from textmine.runtime.executors import core_count, map_threads
@@ -55,7 +55,7 @@ def mine(search: Search, kind: Kind, max_length: int | None, min_count: int, bud
     return _replay(_logs(search, ranking, kind, min_count, budget), ranking, search)
 
 
-def _explosive_part(search: Search, ranking: Ranking) -> Ranking:
+def _explosive_part(search: Search, ranking: ItemOrder) -> ItemOrder:
     """The few items that combine most freely.
 
     Among long rows each closed set is slow to check, and the budget would take minutes to pass.
@@ -63,10 +63,10 @@ def _explosive_part(search: Search, ranking: Ranking) -> Ranking:
     """
     distance = np.abs(search.item_counts[ranking.items] - _FREEST_SHARE * search.n_transactions)
     ranks = np.union1d(np.argsort(distance, kind="stable")[:_TRIAL_ITEMS], [ranking.n_roots - 1])
-    return Ranking(ranking.items[ranks], int((ranks < ranking.n_roots).sum()), len(ranks))
+    return ItemOrder(ranking.items[ranks], int((ranks < ranking.n_roots).sum()), len(ranks))
 
 
-def _logs(search: Search, ranking: Ranking, kind: Kind, min_count: int, budget: int) -> list[_Log]:
+def _logs(search: Search, ranking: ItemOrder, kind: Kind, min_count: int, budget: int) -> list[_Log]:
     data, workers = _ranked_rows(search, ranking, kind), search.transactions.workers
     goal = kernels.Goal(min_count, ranking.max_length, kind == "maximal")
     # Neighbouring roots cost about the same, so dealing them out in turn balances the pieces.
@@ -76,7 +76,7 @@ def _logs(search: Search, ranking: Ranking, kind: Kind, min_count: int, budget: 
     return list(map_threads(explorer.explore, pieces, workers))
 
 
-def _ranked_rows(search: Search, ranking: Ranking, kind: Kind) -> kernels.RankedRows:
+def _ranked_rows(search: Search, ranking: ItemOrder, kind: Kind) -> kernels.RankedRows:
     n_ranks, workers = len(ranking.items), search.transactions.workers
     rank_of = np.full(len(search.item_counts), n_ranks, np.int32)
     rank_of[ranking.items] = np.arange(n_ranks)
@@ -140,7 +140,7 @@ class _Explorer(threading.local):
         return _Log(pages[0] if len(pages) == 1 else np.concatenate(pages), *totals)
 
 
-def _replay(logs: list[_Log], ranking: Ranking, search: Search) -> Patterns:
+def _replay(logs: list[_Log], ranking: ItemOrder, search: Search) -> Patterns:
     extra = search.extra.astype(np.int32)
     firsts = offsets_of(np.array([log.n_patterns for log in logs]))
     starts = offsets_of(np.array([log.n_items + log.n_patterns * len(extra) for log in logs]))

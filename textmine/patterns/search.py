@@ -35,11 +35,8 @@ class Patterns:
         return cls(Rows.concatenate(rows), *(np.concatenate([np.zeros(0, np.int64), *one]) for one in counts))
 
 
-Itemsets = Patterns
-
-
 @dataclass(frozen=True)
-class Ranking:
+class ItemOrder:
     """The frequent items, in the order of the search. Every wanted set starts with one of the first `n_roots`."""
 
     items: np.ndarray
@@ -77,13 +74,13 @@ class Search:
         counts[self.extra] = 0
         self.item_counts = counts
 
-    def ranking(self, min_count: int, max_length: int | None) -> Ranking:
+    def ranking(self, min_count: int, max_length: int | None) -> ItemOrder:
         """Rare items come first, so that their few transactions bound the work below them."""
         items = np.flatnonzero(self.item_counts >= min_count)
         is_root = np.ones(len(items), bool) if self._roots is None else np.isin(items, self._roots)
         items = items[np.lexsort((self.item_counts[items], ~is_root))].astype(np.int32)
         length = len(items) if max_length is None else min(len(items), max_length - len(self.extra))
-        return Ranking(items, int(is_root.sum()) if length > 0 else 0, length)
+        return ItemOrder(items, int(is_root.sum()) if length > 0 else 0, length)
 
 
 def find_items(transactions: Transactions, words: tuple[str, ...], *, must_exist: bool = True) -> np.ndarray:

@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from textmine.errors import first_few
 from textmine.formats.tables.cells import is_list
 from textmine.options.layouts import Layout
 from textmine.report.meanings import meaning_of
@@ -95,7 +96,7 @@ def _as_text(value: Any) -> str:
         return value.name  # a report is passed on, and its author's folders are nobody's business
     if isinstance(value, dict | list | tuple):
         parts = [f"{key}: {_as_text(one)}" for key, one in value.items()] if isinstance(value, dict) else value
-        return ", ".join(map(_as_text, parts[:8])) + (f" and {len(parts) - 8:,} more" if len(parts) > 8 else "")
+        return first_few(map(_as_text, parts), 8)
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, int | np.integer):

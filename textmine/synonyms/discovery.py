@@ -1,13 +1,12 @@
 """Synonym discovery: the entry point of its three methods."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.selection import Selection, suggest_word
-from textmine.errors import option
+from textmine.errors import first_few, option
 from textmine.ingest.loading import as_corpus
 from textmine.options.base import takes
 from textmine.options.synonyms import SynonymOptions
@@ -41,7 +40,11 @@ def find_synonyms(source: Any, options: SynonymOptions) -> pd.DataFrame:
         selection = Selection(corpus, options, by_pos=True)
         advice = suggest_word(absent[0], selection.words.text, selection.item_counts) if len(absent) == 1 else ""
         check = f" Check the spelling, {option('pos')}, {option('stopwords')} and {option('where')}."
-        log.warning("The words counted in this corpus do not include %s.%s", _some_of(absent), advice or check)
+        log.warning(
+            "The words counted in this corpus do not include %s.%s",
+            first_few((f"'{entry}'" for entry in absent), _MOST_NAMED),
+            advice or check,
+        )
     if options.min_sm1:
         frame = frame[frame["sm1"].fillna(0).astype(int) >= options.min_sm1]
     if decisions is not None:
@@ -68,7 +71,9 @@ def _by_ranker(corpus: Corpus, options: SynonymOptions, decisions: pd.DataFrame 
     counts = {typed: listed.names["count"].to_numpy()[rows].sum() for typed, rows in listed.asked.items()}
     if rare := [typed for typed, count in counts.items() if 0 < count < facts["min_count"]]:
         log.warning(
-            "Too rare for a reliable list, with fewer than %d occurrences: %s.", facts["min_count"], _some_of(rare)
+            "Too rare for a reliable list, with fewer than %d occurrences: %s.",
+            facts["min_count"],
+            first_few((f"'{entry}'" for entry in rare), _MOST_NAMED),
         )
     return frame, facts, [typed for typed, count in counts.items() if not count]
 
@@ -109,12 +114,3 @@ def _by_termsets(corpus: Corpus, options: SynonymOptions) -> Outcome:
         "max_length": termsets.max_length,
     }
     return frame, facts | {"min_sm1": min_sm1} | selection.facts(), [typed for typed in readings if not readings[typed]]
-
-
-def _some_of(entries: Sequence[str]) -> str:
-    """
-    >>> _some_of(list("abcdefg"))
-    "'a', 'b', 'c', 'd', 'e' and 2 more"
-    """
-    more = len(entries) - _MOST_NAMED
-    return ", ".join(f"'{entry}'" for entry in entries[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -20,7 +20,7 @@ from textmine.options.corpus import TAGS
 from textmine.options.patterns import ThresholdOptions
 from textmine.patterns.itemsets import miner_for
 from textmine.patterns.levels import Level, find_subsets, split_by_size
-from textmine.patterns.search import Itemsets, Search
+from textmine.patterns.search import Patterns, Search
 from textmine.patterns.tabulating import order_rows
 from textmine.patterns.thresholds import mine_at_threshold
 from textmine.runtime.executors import map_threads
@@ -48,9 +48,9 @@ class TermsetContexts:
         )
         # In a fixed order, so that the sums of SM3 round alike whichever miner ran, on however many threads.
         order = order_rows(termsets.rows, termsets.counts)[: np.count_nonzero(termsets.counts >= self.min_count)]
-        self._build(Itemsets(termsets.rows.take(order), termsets.counts[order]), transactions.item_counts)
+        self._build(Patterns(termsets.rows.take(order), termsets.counts[order]), transactions.item_counts)
 
-    def _build(self, termsets: Itemsets, word_counts: np.ndarray) -> None:
+    def _build(self, termsets: Patterns, word_counts: np.ndarray) -> None:
         """An entry is a word x with a context C. Its confidences are those of C − {b} + x → b, for each b in C."""
         levels = split_by_size(termsets)
         firsts = offsets_of(np.array([0, *map(len, levels.values())]))

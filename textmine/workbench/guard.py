@@ -16,7 +16,7 @@ _HEADERS = [
 ]
 
 
-class Keys:
+class AccessKeys:
     """The key is never a cookie, since a browser would show that to every other server on this computer."""
 
     def __init__(self, port: int) -> None:
@@ -28,7 +28,7 @@ class Keys:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, keys: Keys) -> None:
+    def __init__(self, app: ASGIApp, keys: AccessKeys) -> None:
         self._app, self._keys, self._is_launched = app, keys, False
         port = "" if keys.port == 80 else f":{keys.port}"
         self._hosts = (f"{LOOPBACK}{port}", f"localhost{port}")

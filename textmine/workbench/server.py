@@ -21,7 +21,7 @@ from textmine.options.workbench import ServeOptions
 from textmine.review.decision_file import DecisionFile
 from textmine.runtime.files import take_lock, writing_to
 from textmine.runtime.progress import log
-from textmine.workbench.guard import LOOPBACK, Guard, Keys
+from textmine.workbench.guard import LOOPBACK, AccessKeys, Guard
 from textmine.workbench.routes import make_app
 from textmine.workbench.session import Session
 
@@ -49,13 +49,13 @@ def serve(source: Any, options: ServeOptions) -> None:
 
 
 @contextmanager
-def running(source: Any, options: ServeOptions) -> Iterator[tuple[Session, Keys]]:
+def running(source: Any, options: ServeOptions) -> Iterator[tuple[Session, AccessKeys]]:
     """A server on threads of its own, for the time of the block."""
     _check_files(source, options)
     with ExitStack() as stack:
         stack.callback(_lock_as_only_server(options.decisions.expanduser()).release)
         listener = stack.enter_context(_listen(options.port))
-        keys, session = Keys(listener.getsockname()[1]), Session(source, options)
+        keys, session = AccessKeys(listener.getsockname()[1]), Session(source, options)
         stack.callback(session.close)
         app = Guard(make_app(session), keys)
         quiet: dict[str, Any] = {"log_config": None, "access_log": False, "server_header": False}

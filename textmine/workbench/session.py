@@ -22,7 +22,7 @@ from textmine.workbench.controls import chosen_options, command_line, controls_o
 from textmine.workbench.results import Result
 from textmine.workbench.review import Review, export_name
 from textmine.workbench.tasks import Task
-from textmine.workbench.words import Words
+from textmine.workbench.words import WordLookup
 
 _AT_ONCE = 3  # analyses; more would only share the same cores, and each needs memory
 _KEPT_RUNS = 6  # with options of their own; those with the usual options are always kept
@@ -31,12 +31,12 @@ _KEPT_RUNS = 6  # with options of their own; those with the usual options are al
 @dataclass(frozen=True)
 class Loaded:
     corpus: Corpus
-    words: Words
+    words: WordLookup
     review: Review
 
 
 @dataclass(frozen=True)
-class Run:
+class AnalysisRun:
     id: str
     command: str  # as it would be typed
     is_usual: bool
@@ -53,7 +53,7 @@ class Session:
         self._options, self._paths = options, as_paths(source) or []
         self._given = keywords(options)
         self._reading = {name: value for name, value in self._given.items() if name in LoadOptions.model_fields}
-        self._runs: dict[str, Run] = {}
+        self._runs: dict[str, AnalysisRun] = {}
         self._lock, self._turns = threading.Lock(), threading.Semaphore(_AT_ONCE)
         self.analyses = {
             name: analysis
@@ -66,7 +66,7 @@ class Session:
         corpus = load_corpus(source, **self._reading)
         review = Review(self._options.decisions, corpus.annotation.language, self._options.terminology)
         review.listing()
-        return Loaded(corpus, Words(corpus), review)
+        return Loaded(corpus, WordLookup(corpus), review)
 
     def setup(self) -> dict[str, Any]:
         """What the page needs before the corpus is read."""
@@ -108,7 +108,7 @@ class Session:
         command = command_line(["export", self._options.decisions], given)
         return {"name": to, "label": FORMATS[to][0], "file": export_name(to), "command": command}
 
-    def start(self, command: str, typed: dict[str, str]) -> Run:
+    def start(self, command: str, typed: dict[str, str]) -> AnalysisRun:
         """The run of an analysis with these options. One that is under way or done is not started again."""
         if command not in self.analyses:
             raise OptionError(f"There is no analysis '{command}' here. Choose among {', '.join(self.analyses)}.")
@@ -125,12 +125,12 @@ class Session:
             old = self._runs.pop(key, None)
             is_usable = old is not None and old.task.state in ("running", "done")
             task = old.task if old and is_usable else Task(lambda: Result(command, options, corpus), self._turns)
-            self._runs[key] = run = Run(key, line, not chosen, task)
+            self._runs[key] = run = AnalysisRun(key, line, not chosen, task)
             for stale in [one for one in self._runs.values() if not one.is_usual][:-_KEPT_RUNS]:
                 self._runs.pop(stale.id).task.cancel()
         return run
 
-    def run(self, key: str) -> Run:
+    def run(self, key: str) -> AnalysisRun:
         if (run := self._runs.get(key)) is None:
             raise InputError("The server no longer has this result. Reload the page to run it again.")
         return run

@@ -19,7 +19,7 @@ from textmine.search.word_profile import WordProfiles
 _COMMONEST = 24
 
 
-class Words:
+class WordLookup:
     def __init__(self, corpus: Corpus) -> None:
         self._selection = selection = Selection(corpus, SelectionOptions.parse({}))
         self._profiles = WordProfiles(selection)

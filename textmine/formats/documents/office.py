@@ -8,14 +8,14 @@ from typing import Any
 from textmine.formats.archives import Package
 from textmine.formats.documents.document import Part
 from textmine.formats.documents.prose import LOWER, RAISE, tidied
-from textmine.formats.documents.xml_text import Vocabulary, attribute
+from textmine.formats.documents.xml_text import XmlDialect, attribute
 from textmine.formats.omissions import Omission
 from textmine.formats.safe_xml import local_name, parse_xml
 from textmine.formats.source import Source
 from textmine.options.reading import FileOptions
 
 _NOT_PROSE_STYLE = re.compile(r"TOC|Contents|Source_?(20_)?Code|Code(Block)?$|HTMLPreformatted", re.IGNORECASE)
-_WORD = Vocabulary(
+_WORD = XmlDialect(
     blocks="p",
     left_out="del moveFrom pPr rPr rt oMath Fallback",  # the last holds a second copy of each text box
     asides="txbxContent",
@@ -26,7 +26,7 @@ _WORD = Vocabulary(
         element.tag.endswith("}p") and bool(_NOT_PROSE_STYLE.match(attribute(element, "pPr/pStyle/val")))
     ),
 )
-_POWERPOINT = Vocabulary(
+_POWERPOINT = XmlDialect(
     blocks="p",
     left_out="fld oMath Fallback",
     text_in="t",
@@ -34,7 +34,7 @@ _POWERPOINT = Vocabulary(
     is_raised=lambda run: run.tag.endswith("}r") and attribute(run, "rPr/baseline")[:1] not in ("", "0", "-"),
     is_left_out=lambda shape: attribute(shape, "nvSpPr/nvPr/ph/type") in ("ftr", "hdr", "dt", "sldNum"),
 )
-_OPENDOCUMENT = Vocabulary(
+_OPENDOCUMENT = XmlDialect(
     blocks="p h",
     left_out="tracked-changes annotation note-citation table-of-content alphabetical-index binary-data ruby-text "
     "desc title",

@@ -8,7 +8,7 @@ from typing import Any
 from textmine.errors import option
 from textmine.formats.documents.document import Part
 from textmine.formats.documents.prose import without_markup
-from textmine.formats.documents.xml_text import Vocabulary, attribute
+from textmine.formats.documents.xml_text import XmlDialect, attribute
 from textmine.formats.omissions import Omission
 from textmine.formats.safe_xml import local_name, parse_xml
 from textmine.formats.source import Source
@@ -18,14 +18,14 @@ from textmine.options.corpus import LoadOptions
 _CITED = "\ue000"  # where a citation stood
 _SERIES = f"{_CITED}(?:[ ,;–−-]*{_CITED})*"
 _CITATIONS = re.compile(rf" ?(?:[\[(] ?{_SERIES} ?[\])]|{_SERIES})")
-_JATS = Vocabulary(
+_JATS = XmlDialect(
     blocks="p title article-title subtitle td th list-item term def kwd sec abstract verse-line attrib",
     left_out="ref-list label object-id tex-math math disp-formula code preformat alt-text permissions front-stub",
     asides="fig table-wrap fn boxed-text supplementary-material",
     characters={"break": "\n"},
     is_raised=lambda element: element.tag == "sup",
 )
-_TEI = Vocabulary(
+_TEI = XmlDialect(
     blocks="p head ab lg item cell div sp title trailer label",
     left_out="teiHeader listBibl fw del formula speaker figDesc rdg egXML eg code gap",
     asides="note figure",
@@ -36,7 +36,7 @@ _TEI = Vocabulary(
         local_name(element) in ("sic", "orig", "abbr") and local_name(element.getparent()) == "choice"
     ),
 )
-_SEGMENT = Vocabulary(blocks="", left_out="bpt ept ph it ut")  # these hold the formatting codes of the original file
+_SEGMENT = XmlDialect(blocks="", left_out="bpt ept ph it ut")  # these hold the formatting codes of the original file
 
 
 def read_xml(source: Source, options: LoadOptions) -> Iterator[Part | Omission]:

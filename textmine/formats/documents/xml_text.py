@@ -1,4 +1,4 @@
-"""The running text of an XML tree, given what its vocabulary's elements mean."""
+"""The running text of an XML tree, given what its dialect's elements mean."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ def _names(names: str = "") -> frozenset[str]:
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class XmlDialect:
     """Elements go by their local names, with spaces between them."""
 
     blocks: str  # each starts and ends a paragraph

@@ -7,6 +7,7 @@ from math import isclose
 from pathlib import Path
 from typing import NamedTuple, cast, get_args
 
+from textmine.errors import first_few
 from textmine.formats.omissions import Omission, warn_of
 from textmine.formats.source import Source
 from textmine.formats.tables.cells import ITEM_SEPARATOR, split_items
@@ -22,7 +23,7 @@ from textmine.formats.terminologies.concepts import (
     merged,
     universal_tag,
 )
-from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, Column, describe_columns
+from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, GlossaryColumn, describe_columns
 from textmine.formats.terminologies.language_tags import language_tag, primary_language
 from textmine.languages import language_of
 from textmine.languages.folding import Fold, Folding
@@ -31,7 +32,6 @@ from textmine.runtime.progress import log
 _TOTAL = re.compile(
     r"(grand |sub)?totals?|sum|count|summe|gesamt(ergebnis)?|ergebnis|somme|totaal|totale", re.IGNORECASE
 )
-_NAMED = 10  # links in a warning
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _NO_TERMS = "no column is named term, concept or after a language. Rename one."
 _LINKS = ("broader", "narrower", "related")
@@ -50,10 +50,10 @@ class Glossary:
     header_row: int  # 0 for a bare list of terms
     header: list[str]
     rows: list[Row]
-    columns: list[Column]
+    columns: list[GlossaryColumn]
     totals_row: int = 0
 
-    def having(self, *roles: str) -> list[Column]:
+    def having(self, *roles: str) -> list[GlossaryColumn]:
         return [column for column in self.columns if column.role in roles]
 
     def cell(self, cells: list[str], role: str) -> str:
@@ -62,7 +62,7 @@ class Glossary:
     def language(self, cells: list[str]) -> str:
         return language_tag(spoken := self.cell(cells, "language")) or spoken
 
-    def separator(self, column: Column) -> str:
+    def separator(self, column: GlossaryColumn) -> str:
         """What stands between the entries of a cell, or nothing if no cell has several."""
         return first_separator(" ".join(cells[column.place] for _, cells in self.rows if column.place < len(cells)))
 
@@ -121,7 +121,7 @@ def _glossary(source: Source, sheet: str, rows: list[Row]) -> Glossary:
     stripped = [(number, [cell.strip() for cell in cells]) for number, cells in body]
     if len(header) == 1 and column_key(header[0]) not in HEADER_KEYS:
         entries = [(number, [cells[0].strip()]) for number, cells in rows]
-        return Glossary(sheet, [], 0, ["term"], entries, [Column(0, "preferred", "term", "")])
+        return Glossary(sheet, [], 0, ["term"], entries, [GlossaryColumn(0, "preferred", "term", "")])
     totals_row = next((row[0] for place, row in enumerate(stripped) if _is_totals(row[1], stripped, place)), 0)
     stripped = [row for row in stripped if row[0] != totals_row]
     columns = describe_columns(header, [cells for _, cells in stripped])
@@ -162,15 +162,15 @@ def glossary_concepts(source: Source, glossary: Glossary, language: str) -> list
     ]
     if lost := _resolve(links, list(by_id.values()), language):
         log.warning(
-            "In %s, links that name no other entry are kept only as notes: %s%s. Correct them, or add those entries.",
-            *(source.label, ", ".join(lost[:_NAMED]), f" and {len(lost) - _NAMED:,} more" * (len(lost) > _NAMED)),
+            "In %s, links that name no other entry are kept only as notes: %s. Correct them, or add those entries.",
+            *(source.label, first_few(lost)),
         )
     return merged(by_id.values())
 
 
 class _Row(NamedTuple):
     concept: Concept
-    links: list[tuple[Column, str]]
+    links: list[tuple[GlossaryColumn, str]]
     is_preferred: bool  # by its status
 
 
@@ -209,7 +209,9 @@ def _entries(cell: str, separator: str) -> list[str]:
     return [" ".join(entry.split()) for entry in re.split(marks, cell) if entry.strip()]
 
 
-def _resolve(links: list[tuple[int, Concept, Column, str]], concepts: list[Concept], language: str) -> list[str]:
+def _resolve(
+    links: list[tuple[int, Concept, GlossaryColumn, str]], concepts: list[Concept], language: str
+) -> list[str]:
     """A link names an id, a preferred term or any label, maybe in another spelling. Gives those that name none."""
     if not links:
         return []

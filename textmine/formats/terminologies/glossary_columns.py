@@ -37,14 +37,14 @@ _CODE = re.compile(r"[A-Za-z]*[-_:]?\d+|\w+://\S+")
 
 
 @dataclass(frozen=True)
-class Column:
+class GlossaryColumn:
     place: int
     role: str  # a key of _ROLES, or "field"
     name: str  # without the language
     language: str
 
 
-def describe_columns(header: list[str], rows: list[list[str]]) -> list[Column]:
+def describe_columns(header: list[str], rows: list[list[str]]) -> list[GlossaryColumn]:
     columns = _with_languages([_described(place, name) for place, name in enumerate(header)])
     named = {column.role for column in columns}
     for place, column in enumerate(columns):
@@ -64,15 +64,15 @@ def describe_columns(header: list[str], rows: list[list[str]]) -> list[Column]:
     return columns
 
 
-def _described(place: int, header: str) -> Column:
+def _described(place: int, header: str) -> GlossaryColumn:
     """A language may stand before or after the name, or alone for the terms in that language.
 
     >>> _described(0, "Synonyms (de)")
-    Column(place=0, role='synonym', name='synonyms', language='de')
+    GlossaryColumn(place=0, role='synonym', name='synonyms', language='de')
     """
     words = column_key(header.replace("(s)", "s")).split()
     if language := language_tag(header):
-        return Column(place, "preferred", "term", language)
+        return GlossaryColumn(place, "preferred", "term", language)
     sizes = range(len(words) - 1, 0, -1)
     cuts = [(words[:-size], words[-size:]) for size in sizes] + [(words[size:], words[:size]) for size in sizes]
     named = [(" ".join(rest), language_tag(" ".join(tail))) for rest, tail in cuts]
@@ -80,15 +80,15 @@ def _described(place: int, header: str) -> Column:
         named.append((column_key(tagged[1]), tagged[2]))
     for name, language in named:
         if language and (_role(name) != "field" or name in _TRANSLATED):
-            return Column(place, _role(name), name, language)
-    return Column(place, _role(" ".join(words)), header, "")
+            return GlossaryColumn(place, _role(name), name, language)
+    return GlossaryColumn(place, _role(" ".join(words)), header, "")
 
 
 def _role(key: str) -> str:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(rf"({pattern})( ?\d+)?", key)), "field")
 
 
-def _with_languages(columns: list[Column]) -> list[Column]:
+def _with_languages(columns: list[GlossaryColumn]) -> list[GlossaryColumn]:
     """In English, Synonyms, German, Synonyms, each repeated column is in the language of the terms to its left."""
     uses = Counter(_unnumbered(column) for column in columns)
     found, language = [], ""
@@ -99,6 +99,6 @@ def _with_languages(columns: list[Column]) -> list[Column]:
     return found
 
 
-def _unnumbered(column: Column) -> str:
+def _unnumbered(column: GlossaryColumn) -> str:
     """A column's name without the place that told it from an earlier one of that name."""
     return column.name.removesuffix(f" {column.place + 1}")

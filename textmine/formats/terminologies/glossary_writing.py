@@ -9,7 +9,7 @@ from textmine.formats.tables.cells import join_items
 from textmine.formats.tables.editing import Edits, edited_table, fixed_cells
 from textmine.formats.terminologies.concepts import Concept, Label
 from textmine.formats.terminologies.glossary import Glossary, first_separator, open_glossary
-from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, Column
+from textmine.formats.terminologies.glossary_columns import HEADER_KEYS, GlossaryColumn
 from textmine.formats.terminologies.language_tags import primary_language, well_formed
 
 _HEADERS = {"preferred": "term", "synonym": "synonyms", "variant": "variants", "abbreviation": "abbreviations"} | {
@@ -124,7 +124,7 @@ class _Editor:
         else:
             self._set(row, place, _cell([text], separator == "|"))
 
-    def _keeps_whole(self, column: Column, mark: str) -> bool:
+    def _keeps_whole(self, column: GlossaryColumn, mark: str) -> bool:
         """Whether an entry with this mark in it, and the entries that are there, would be read as they are meant."""
         separator = self.separators.get(column.place, "")
         return not mark or separator in ("", "|") or (mark == "," and separator != ",")
@@ -133,7 +133,7 @@ class _Editor:
         if (row, place) not in self.fixed:  # in a new row, a formula may be waiting to give the id
             self.cells[row, place] = self.changed.cells[row, place] = text
 
-    def _column(self, roles: tuple[str, ...], mark: str = "", row: int = 0) -> Column:
+    def _column(self, roles: tuple[str, ...], mark: str = "", row: int = 0) -> GlossaryColumn:
         """The first fit column in the corpus's language with one of these roles, or else a new one with the last."""
         wanted = ("", primary_language(self.language))
         for role in roles:
@@ -148,7 +148,7 @@ class _Editor:
         name = name.capitalize() if "".join(self.glossary.header)[:1].isupper() else name
         # A formula whose value is empty fills a column too.
         place = 1 + max(self.glossary.columns[-1].place, max((place for _, place in self.fixed), default=0))
-        column = Column(place, roles[-1], name, "")
+        column = GlossaryColumn(place, roles[-1], name, "")
         self.glossary.columns.append(column)
         self._set(self.glossary.header_row, column.place, f"{name} ({self.language})" if is_tagged else name)
         return column

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from textmine.errors import first_few
 from textmine.formats.source import Source
 from textmine.formats.terminologies.concepts import RELATED_SYNONYM, Concept, Label, make_id, merged
 from textmine.formats.text import read_text
@@ -23,7 +24,6 @@ _BOOST = re.compile(r"\|\s*\d*\.?\d+\s*$")  # as in panther|0.9
 # On the Zipf scale. No abbreviation is as frequent as "car", and a word rarer than "ram" is seldom met.
 _ALWAYS_A_WORD, _COMMON = 5.4, 4.0
 _PLURAL_GAP = 0.6  # "cats" is nearly as frequent as "cat"; "CEOs" is far rarer than "CEO"
-_NAMED = 10  # terms in a warning
 
 
 class _Rule(NamedTuple):
@@ -166,9 +166,8 @@ def _is_common(word: str, language: str) -> bool:
 
 
 def _warn(message: str, terms: list[str]) -> None:
-    if distinct := list(dict.fromkeys(terms)):
-        rest = f" and {len(distinct) - _NAMED:,} more" * (len(distinct) > _NAMED)
-        log.warning("%s: %s%s.", message, ", ".join(f"'{term}'" for term in distinct[:_NAMED]), rest)
+    if terms:
+        log.warning("%s: %s.", message, first_few(f"'{term}'" for term in dict.fromkeys(terms)))
 
 
 def _listed(terms: Iterable[str]) -> str:
