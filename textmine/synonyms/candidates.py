@@ -104,10 +104,9 @@ class Lexicon:
         self.selection = selection
         self.word_of_type = _settled_words(selection)
         self.counts = self.total(selection.type_counts)
-        folds = selection.options.form == "lemma" and not selection.corpus.annotation.verbatim
         self.bases = (
             encode_sorted(selection.folding.bases)[0]
-            if folds
+            if selection.folds
             else encode_sorted(selection.words.text)[0][selection.word_of_type]
         )
         self.spellings: dict[tuple[int, ...], tuple[int, ...]] = {}  # the types in which each phrase is shown

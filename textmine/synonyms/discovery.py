@@ -42,7 +42,7 @@ def find_synonyms(source: Any, options: SynonymOptions) -> pd.DataFrame:
         check = f" Check the spelling, {option('pos')}, {option('stopwords')} and {option('where')}."
         log.warning(
             "The words counted in this corpus do not include %s.%s",
-            first_few((f"'{entry}'" for entry in absent), _MOST_NAMED),
+            first_few(map("'{}'".format, absent), _MOST_NAMED),
             advice or check,
         )
     if options.min_sm1:
@@ -73,7 +73,7 @@ def _by_ranker(corpus: Corpus, options: SynonymOptions, decisions: pd.DataFrame 
         log.warning(
             "Too rare for a reliable list, with fewer than %d occurrences: %s.",
             facts["min_count"],
-            first_few((f"'{entry}'" for entry in rare), _MOST_NAMED),
+            first_few(map("'{}'".format, rare), _MOST_NAMED),
         )
     return frame, facts, [typed for typed, count in counts.items() if not count]
 

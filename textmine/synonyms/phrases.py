@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import is_among, mask_of, matches, run_starts
+from textmine.corpus.arrays import is_among, mask_of, matches, row_keys, run_starts
 from textmine.corpus.selection import Selection
 from textmine.corpus.stream import Stream
 from textmine.corpus.word_filter import has_tag
-from textmine.terms.keys import row_keys
 
 MOST_TOKENS = 6
 _SAMPLED_TOKENS = 6_000_000  # a larger corpus has more frequent phrases in a sample than can be candidates
@@ -41,10 +40,10 @@ class Roles:
         vocabulary, language = selection.vocabulary, selection.corpus.annotation.traits
         context, lower = language.term_context, vocabulary.lower
         is_word = selection.kept_types & matches(lower, r"\pL.|.\pL|\p{Lo}") & ~matches(lower, r"^-|-$|[/:=<>@]{2}")
-        spellings, counts = lower.dictionary_encode().indices.to_numpy(), selection.type_counts
+        total, counts = vocabulary.total_in_any_case, selection.type_counts
         is_noun = has_tag(vocabulary, "NOUN", "PROPN", "X")
-        often_noun = np.bincount(spellings, counts * is_noun) > _NOUN_SHARE * np.bincount(spellings, counts)
-        head = is_word & (is_noun | often_noun[spellings])
+        often_noun = total(counts * is_noun) > _NOUN_SHARE * total(counts)
+        head = is_word & (is_noun | often_noun)
         adjective = is_word & has_tag(vocabulary, "ADJ")
         participle = is_word & ~head & has_tag(vocabulary, "VERB")
         participle &= matches(lower, f"{context.past_participle}|{context.gerund}") if context else False
