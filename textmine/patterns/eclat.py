@@ -116,8 +116,9 @@ class _Explorer(threading.local):
         self._data, self._goal, self._allowance = data, goal, allowance
         n_items, n_rows = len(data.item_offsets), len(data.row_offsets)
         by_item, one = partial(np.zeros, n_items + 1, np.int64), partial(np.zeros, 1, np.int64)
+        by_entry = partial(np.empty, 4 * n_items, np.int32)
         block_size = kernels.KEPT_ITEMS + 2 * min(64 * longest, len(data.rows)) + 2 * kernels.STRIDE
-        self._stack = kernels.Stack(*np.empty((2, 4 * n_items), np.int32), np.empty(_FIRST_CAPACITY, np.uint64))
+        self._stack = kernels.Stack(by_entry(), by_entry(), np.empty(_FIRST_CAPACITY, np.uint64))
         self._frames = kernels.Frames(by_item(), by_item(), by_item(), one())
         self._scan = kernels.Scan(by_item(), one(), by_item().view(np.uint64), np.empty(block_size, np.uint32))
         self._page = np.empty((_FIRST_CAPACITY + n_items, 3), np.int32)
@@ -132,8 +133,9 @@ class _Explorer(threading.local):
             room = self._stack, self._frames, self._scan, self._earlier, self._page
             done, steps, shortage = kernels.search(self._data, roots, self._goal, *room)
             pages.append(self._page[:steps].copy())
-            totals += (found := kernels.measure_log(pages[-1]))
-            self._allowance.spend(*found, steps)
+            patterns, items = kernels.measure_log(pages[-1])
+            totals += patterns, items
+            self._allowance.spend(patterns, items, steps)
             roots = roots[done:]
             if shortage == kernels.NEEDS_STACK:
                 self._stack = kernels.Stack(*(np.concatenate([part, part]) for part in self._stack))

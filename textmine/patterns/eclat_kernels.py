@@ -44,7 +44,7 @@ class Goal(NamedTuple):
 class Root(NamedTuple):
     item: int
     first: int  # occurrence
-    count: int
+    n_rows: int
     width: int  # words in a bitmap of its rows
 
 
@@ -97,7 +97,7 @@ def count_ranks(
         for position in range(_unsigned(offsets[row]), _unsigned(offsets[row + 1])):
             rank = np.uint32(rank_of[np.uint32(items[position])])
             tallies[rank] += 1
-            size += rank < len(tallies) - 1
+            size += int(rank < len(tallies) - 1)
         sizes[row] = size
 
 
@@ -118,15 +118,15 @@ def sort_rows(
     filled, so_far = np.empty(len(offsets), np.int32), np.empty(len(offsets), np.uint32)
     for row in range(len(offsets)):
         filled[row] = so_far[row] = 0
-    for rank in range(spare):
-        for occurrence in range(_unsigned(starts[rank]), _unsigned(ends[rank])):
-            row = np.uint32(data.rows[occurrence] - first_row)
-            data.places[occurrence] = filled[row]
-            data.items[_unsigned(data.row_offsets[_unsigned(first_row + row)] + filled[row])] = rank
-            filled[row] += 1
+    for item in range(spare):
+        for occurrence in range(_unsigned(starts[item]), _unsigned(ends[item])):
+            at = np.uint32(data.rows[occurrence] - first_row)
+            data.places[occurrence] = filled[at]
+            data.items[_unsigned(data.row_offsets[_unsigned(first_row + at)] + filled[at])] = item
+            filled[at] += 1
             if len(data.signatures):
-                data.signatures[occurrence] = so_far[row]
-                so_far[row] |= _unsigned(1 << (rank & 31))
+                data.signatures[occurrence] = so_far[at]
+                so_far[at] |= _unsigned(1 << (item & 31))
 
 
 @helper
@@ -189,11 +189,11 @@ def _gather(data: RankedRows, root: Root, whole: bool, index: int, block: np.nda
     Copying in strides of a fixed length, past a row's end, spares the processor a guess at where each row ends.
     """
     size, touched = _unsigned(start + 1), 0
-    for bit in range(min(64, root.count - 64 * index)):  # without branches, the rows are fetched all at once
+    for bit in range(min(64, root.n_rows - 64 * index)):  # without branches, the rows are fetched all at once
         occurrence = _unsigned(root.first + 64 * index + bit)
         touched |= data.items[_unsigned(data.row_offsets[np.uint32(data.rows[occurrence])] + data.places[occurrence])]
     block[-1] = touched
-    for bit in range(min(64, root.count - 64 * index)):
+    for bit in range(min(64, root.n_rows - 64 * index)):
         occurrence = _unsigned(root.first + 64 * index + bit)
         row = np.uint32(data.rows[occurrence])
         source = _unsigned(data.row_offsets[row] + (0 if whole else data.places[occurrence]))
@@ -219,7 +219,7 @@ def _list_partners(data: RankedRows, root: Root, goal: Goal, scan: Scan, stack: 
                 size += 1
         if start < KEPT_ITEMS:  # the first runs are kept for the bitmaps
             start = scan.block[start]
-    scan.floor[0] += root.count
+    scan.floor[0] += root.n_rows
     for entry in range(size):
         stack.counts[entry] = scan.tallies[stack.items[entry]] - floor
     gap = size
@@ -278,7 +278,7 @@ def _cached_bitmap(data: RankedRows, root: Root, earlier: Earlier, item: int) ->
             earlier.bitmaps[index] = 0
         for occurrence in range(data.item_offsets[item], data.item_offsets[item + 1]):
             row = np.uint32(data.rows[occurrence])
-            bit = min(earlier.bit_of_row[row], root.count - 1)  # may be left from another root
+            bit = min(earlier.bit_of_row[row], root.n_rows - 1)  # may be left from another root
             is_shared = data.rows[_unsigned(root.first + bit)] == row
             earlier.bitmaps[_unsigned(slot * root.width + (bit >> 6))] |= _unsigned(is_shared << (bit & 63))
     return slot
@@ -296,7 +296,7 @@ def _fits_earlier_item(
         signature &= data.signatures[_unsigned(root.first + bit)]
         if not signature:  # in sparse data, a few rows mostly have no earlier item in common
             return False
-    least_tally = scan.floor[0] - root.count + goal.min_count if goal.maximal else 0
+    least_tally = scan.floor[0] - root.n_rows + goal.min_count if goal.maximal else 0
     earlier.n_checks[0] += 1
     index, bits = np.int64(0), stack.words[start]
     for _ in range(allowed + 1):

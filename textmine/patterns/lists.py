@@ -96,7 +96,7 @@ def _number_piece(joined: bytes, numbers: np.ndarray) -> pa.Array | None:
 def _before_zero(word: np.uint64) -> np.uint64:
     """A mask of the bytes before the first that is zero; all of them if none is."""
     zeros = ((word - _unsigned(0x0101010101010101)) & ~word & _unsigned(0x8080808080808080)) >> _unsigned(7)
-    return (zeros - _unsigned(1)) & ~zeros  # type: ignore[no-any-return]
+    return (zeros - _unsigned(1)) & ~zeros
 
 
 @kernel
@@ -134,7 +134,7 @@ def _number_strings(
             slots[slot] = n_distinct = n_distinct + 1
         numbers[place] = slots[slot] - 1
         start += size + _unsigned(1)
-    return n_distinct, np.int64(start)
+    return n_distinct, int(np.int64(start))
 
 
 @kernel

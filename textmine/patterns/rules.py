@@ -85,7 +85,7 @@ def mine_rules(source: Any, options: RuleOptions) -> pd.DataFrame:
         )
     except UnknownItemError as error:
         nothing = Findings.concatenate([])
-        rules = Rules(nothing, *np.zeros((4, 0), np.int64), nothing.columns if informative else {})
+        rules = Rules(nothing, NO_ITEMS, NO_ITEMS, nothing.counts, NO_ITEMS, nothing.columns if informative else {})
         order, found, hint = NO_ITEMS, {"min_count": given_count(options, len(transactions)) or 1}, error.message
     return summarize(
         _tabulate(rules, order, transactions, options),
@@ -132,7 +132,8 @@ def _rules_of(
         parts.append(part)
         if sum(one.shape[1] for one in parts) > budget:
             raise over_budget(int(budget), min_count)
-    return Rules(lattice.sides(), *np.concatenate(parts, axis=1), {})
+    antecedents, consequents, counts, sets = np.concatenate(parts, axis=1)
+    return Rules(lattice.sides(), antecedents, consequents, counts, sets, {})
 
 
 def _splits(lattice: Lattice, transactions: Transactions, options: RuleOptions) -> Iterator[np.ndarray]:

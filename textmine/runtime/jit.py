@@ -24,8 +24,7 @@ def helper(function: Callable[..., Any]) -> Any:
     return register_jitable(error_model="numpy", forceinline=True)(function)
 
 
-@intrinsic
-def uncounted(_: Any, arguments: Any) -> Any:
+def _without_counting(_: Any, arguments: Any) -> Any:
     """In a kernel: the same tuple, with views of its arrays whose references are not counted.
 
     Numba counts a reference, atomically, for each slice and each call of a helper, and in an inner loop that
@@ -42,3 +41,6 @@ def uncounted(_: Any, arguments: Any) -> Any:
         return value
 
     return arguments(arguments), lambda context, builder, _, values: view(context, builder, arguments, values[0])
+
+
+uncounted: Any = intrinsic(_without_counting)

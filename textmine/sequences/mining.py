@@ -42,7 +42,8 @@ def mine_sequences(source: Any, options: SequenceOptions) -> pd.DataFrame:
     sequences, transactions, gathered = _read(source, options)
     informative = gathered is not None
     hint = NOTHING if informative and len(sequences) > 1 else _hint(sequences, options)
-    found, facts = SequencePatterns.concatenate([]), {"min_count": given_count(options, len(sequences)) or 1}
+    found = SequencePatterns.concatenate([])
+    facts: dict[str, Any] = {"min_count": given_count(options, len(sequences)) or 1}
     further = Findings.concatenate([]).columns if informative else {}
     try:
         if gathered is not None:
