@@ -2,8 +2,9 @@
 
     python scripts/score_parents.py CL-ontology-v2025-07-30.json.zst genia.txt --format lines
 
-The ontology is a file of the cellxgene-ontology-guide package. A hit is one of the leaf's direct parents. The peer is
-the concept of the nearest label by the encoder.
+The ontology is a file of the cellxgene-ontology-guide package. A hit is one of the leaf's direct parents. The peer,
+the concept of the nearest label by the encoder, is given each leaf's name. So textmine is scored twice: given the name
+too, and by what `enrich` lists, which must first find the name in the corpus.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from concept_names import plain
@@ -19,10 +21,14 @@ import textmine as tm
 from textmine.corpus.selection import Selection
 from textmine.encoder.model import load_encoder
 from textmine.formats.tables.cells import join_items
+from textmine.formats.terminologies.files import read_terminology
 from textmine.options.terminology import EnrichOptions
 from textmine.search.queries import count_matches, resolve
-from textmine.terminology.enrichment import rank_proposals
+from textmine.terminology.equivalents import judge_labels
+from textmine.terminology.hierarchy import Hierarchy
+from textmine.terminology.labels import Labels
 
+LONGEST_NAME = 4  # in words, as a corpus might have it
 LEAST_COUNT, SHORTEST_NAME = 2, 7  # shorter names are mostly letters with another meaning in the corpus
 
 
@@ -36,11 +42,19 @@ def read_ontology(path: Path) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["id", "names", "parents"])
 
 
+def parents_of(texts: list[str], labels: Labels, options: EnrichOptions) -> list[str | None]:
+    judged = judge_labels(labels, labels.table, texts, load_encoder("auto", "en"), options)
+    names, label_names = (np.array([judged.asked[text][0] for text in side]) for side in (texts, labels.table["text"]))
+    parents = Hierarchy(labels).place(texts, judged.vectors, names, label_names)
+    return [labels.concepts[found[0].place].id if found else None for found in parents]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("ontology", type=Path)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--format")
+    parser.add_argument("--unused", action="store_true", help="Hide a third of the leaves that it does not use.")
     given = parser.parse_args()
 
     corpus, concepts = tm.load_corpus(given.corpus, format=given.format), read_ontology(given.ontology)
@@ -52,6 +66,9 @@ def main() -> None:
     hidden = (
         leaves[leaves["count"] >= LEAST_COUNT].sort_values("count", kind="stable").drop_duplicates("id", keep="last")
     )
+    if given.unused:
+        short = leaves[~leaves["id"].isin(hidden["id"]) & (leaves["names"].str.count(" ") < LONGEST_NAME)]
+        hidden = short.drop_duplicates("id")[::3]
     rest = concepts[~concepts["id"].isin(hidden["id"])]
     with TemporaryDirectory() as folder:
         columns = {
@@ -60,14 +77,16 @@ def main() -> None:
             "broader": rest["parents"].map(join_items),
         }
         rest[["id"]].assign(**columns).to_csv(glossary := Path(folder, "glossary.csv"), index=False)
-        ranking = rank_proposals(corpus, EnrichOptions(terminology=glossary, per_concept=100, relations=("narrower",)))
-    rows = ranking.rows[ranking.shown].iloc[::-1]
+        options = EnrichOptions(terminology=glossary, per_concept=100, relations=("narrower",))
+        rows = tm.enrich_terminology(corpus, glossary, per_concept=100, relations="narrower").iloc[::-1]
+        placed = parents_of(hidden["names"].tolist(), Labels(selection, read_terminology(glossary).concepts), options)
     proposed = dict(zip(rows["candidate"].map(plain), rows["concept_id"], strict=True))
 
     labels, encoder = rest.explode("names"), load_encoder("auto", "en")
     similarity = encoder.encode(hidden["names"].str.lower()) @ encoder.encode(labels["names"].str.lower()).T
     answers = {
-        "textmine": [proposed.get(plain(name)) for name in hidden["names"]],
+        "textmine, given the name": placed,
+        "textmine, as listed": [proposed.get(plain(name)) for name in hidden["names"]],
         "nearest label": labels["id"].to_numpy()[similarity.argmax(axis=1)].tolist(),
     }
     for name, found in answers.items():

@@ -137,6 +137,13 @@ def new_labels(labels: Labels, pairs: pd.DataFrame, definitions: list[Definition
         (pairs["relation"] != "opposite") & ~pairs["key"].isin(list(labels.owners)) & (pairs["text"].str.len() > 1)
     ]
     reason, label = pairs["reason"].astype("str"), pairs["label"].astype("str")
+    # "Temps de trot" has the letters of trot, and is no long form of it.
+    holds_label = [
+        {*one} < {*other} or {*other} < {*one}
+        for one, other in zip(*map(labels.words, (label, pairs["text"])), strict=True)
+    ]
+    reason = reason.mask((reason == "short for") & np.array(holds_label, bool), "a word more or less")
+    pairs = pairs.assign(reason=reason)
     relation = reason.map(_RELATION_OF_REASON).fillna("synonym")
     is_longer = pairs["text"].str.len() > label.str.len()
     score = pairs["score"] * _fitness(labels, pairs, relation)

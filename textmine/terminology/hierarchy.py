@@ -21,7 +21,7 @@ _ALIKE, _ALIKE_BY_HEAD = 0.6, 0.3  # the least similarity to a neighbour, and to
 _BY_SOME_WORDS = 0.8
 _CHUNK = 256
 # The log-odds of being the direct parent, by a logistic regression on leaves of the Cell Ontology.
-_BY_SIMILARITY, _BY_VOTES, _BY_LONGEST, _BY_COVER, _BY_LEAF = 3.0, 1.1, 1.4, 1.0, -0.5
+_BY_SIMILARITY, _BY_VOTES, _BY_LONGEST, _BY_COVER, _BY_LEAF = 3.0, 1.1, 2.0, 1.0, -0.5
 _NO_VOTES = 0.02
 
 
@@ -74,6 +74,12 @@ class Hierarchy:
             short, dropped = items.reshape(2, -1)
             is_foreign[list(shortened)] = together[short, dropped] < _ACCOMPANIED * documents[short]
         return is_foreign
+
+    def with_known_heads(self, texts: list[str]) -> list[str]:
+        """The texts that end as some label does. They need vectors, if the terminology has a hierarchy to vote in."""
+        known = set(map(self._head_word, self._words)) if self._with_children else set()
+        all_words = self._labels.words(texts) if known else []
+        return [text for text, words in zip(texts, all_words, strict=False) if self._head_word(words) in known]
 
     def place(
         self, texts: list[str], vectors: np.ndarray | None, names: np.ndarray, label_names: np.ndarray

@@ -22,7 +22,8 @@ from textmine.terminology.style import Style
 
 COLUMNS = ["concept", "candidate", "relation", "score", "decision", "count", "evidence", "example", "pos", "concept_id"]
 # A row's worth is its score times this. A label that a search lacks is worth more than one more entry.
-_WORTH = {"synonym": 1, "abbreviation": 1, "variant": 0.9, "narrower": 0.2, "new": 0.15, "related": 0.15, "unused": 1}
+_WORTH = {"synonym": 1, "abbreviation": 1, "variant": 0.9, "narrower": 0.5, "new": 0.45, "related": 0.3, "unused": 1}
+_VARIETY = 0.35  # the nth row of a kind other than labels keeps n ** -0.35, since there is no end to such rows
 _TRIVIAL_WORTH = 0.1  # of a variant that differs only by a hyphen or a possessive
 _OTHER_SENSE_WORTH = 0.3  # of a row that fits a homonym better
 _LEAST_CHANCE = 0.01  # of a label that is listed by default
@@ -77,15 +78,15 @@ def _in_order(labels: Labels, rows: pd.DataFrame) -> pd.DataFrame:
         any(one.replace("-", gap) == other.replace("-", gap) for gap in ("", " "))
         for one, other in zip(*sides, strict=True)
     ]
+    is_label, weights = rows["relation"].isin(EQUIVALENTS), rows["relation"].map(_WORTH).astype(float)
+    places = rows["score"].groupby(rows["relation"]).rank(method="max", ascending=False).mask(is_label, 1)
     rows = rows.assign(
         concept=names.take(rows["place"]),
         concept_id=ids.take(rows["place"]),
         candidate=rows["text"],
         score=rows["score"].round(4),
         is_trivial=is_trivial,
-        worth=(rows["score"] * np.where(is_trivial, _TRIVIAL_WORTH, rows["relation"].map(_WORTH).astype(float))).round(
-            6
-        ),
+        worth=(rows["score"] * weights.mask(is_trivial, _TRIVIAL_WORTH) * places**-_VARIETY).round(6),
     )
     # A link to another concept must bear its name, or writing it back would make a second one.
     is_link = rows["relation"].isin(["narrower", "related"]) & rows["key"].isin(list(labels.owners))

@@ -16,7 +16,7 @@ from textmine.terminology.related import related_terms
 from textmine.terms.extraction import FoundTerms
 
 _ASKED_TERMS = 5000  # the best terms meet the labels even if they are too rare for a list of synonyms
-_LEAST_TERM_SCORE = 0.1  # below it are chance phrases, such as "lowest unemployment"
+_LEAST_TERM_SCORE = 0.02  # below it are chance phrases, such as "lowest unemployment"
 _LEAST_PARENT_CHANCE = 0.2
 _NAME_WEIGHT = 0.75  # few glossaries want people and places
 # The columns of a proposal, each with what it holds where a kind of row has no use for it.
@@ -48,7 +48,11 @@ def propose(labels: Labels, found: FoundTerms, decisions: pd.DataFrame | None, o
     usable = labels.table[~hierarchy.is_foreign]
     spellings, terms = _terms(labels, found.ranking.rows)
     queries, unknown = queries_of(labels, usable, decisions), terms[~terms["is_known"]]
-    asked = spellings["text"][spellings["term"] < _ASKED_TERMS].tolist()
+    kinds = terms[terms["pos"].isin(["NOUN", "X"]) & (terms["score"] >= _LEAST_TERM_SCORE)]
+    asked = [
+        *spellings["text"][spellings["term"] < _ASKED_TERMS],
+        *hierarchy.with_known_heads(kinds["text"].tolist())[:_ASKED_TERMS],
+    ]
     judged = judge_labels(labels, queries, asked, found.encoder, options)
     commonest = judged.names.sort_values("count", ascending=False, kind="stable").drop_duplicates("key")["key"]
 
@@ -56,7 +60,6 @@ def propose(labels: Labels, found: FoundTerms, decisions: pd.DataFrame | None, o
         return np.append(commonest.index, -1)[pd.Index(commonest).get_indexer(rows["key"])]
 
     pairs, label_names = label_pairs(queries, judged), names_of(labels.table)
-    kinds = terms[terms["pos"].isin(["NOUN", "X"]) & (terms["score"] >= _LEAST_TERM_SCORE)]
     parts = [
         other_spellings(labels, spellings).assign(pos="NOUN"),
         new_labels(labels, pairs, found.table.definitions),
@@ -79,7 +82,7 @@ def _terms(labels: Labels, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFra
     spellings = pd.DataFrame({"term": texts.index, "text": texts.array, "key": pd.array(labels.keys(texts), "str")})
     merits = {
         "is_known": spellings["key"].isin(list(labels.owners)),
-        "is_long": ~spellings["text"].str.fullmatch("[^a-z ]+s?"),
+        "letters": spellings["key"].str.len(),
     }
     best = spellings.assign(**merits).sort_values(list(merits), ascending=False, kind="stable").drop_duplicates("term")
     terms = rows[["score", "count", "pos"]].join(best.set_index("term"))
