@@ -1,6 +1,7 @@
 """Starting and stopping the workbench."""
 
 import socket
+import sys
 import threading
 import time
 import webbrowser
@@ -25,6 +26,7 @@ from textmine.workbench.guard import LOOPBACK, AccessKeys, Guard
 from textmine.workbench.routes import make_app
 from textmine.workbench.session import Session
 
+_SWITCH_INTERVAL = 0.0005  # seconds; at Python's usual pace, a lookup waits longer behind a running analysis
 _PATIENCE = 0.5  # seconds in which a fault in the input ends the run before a browser is opened
 _LAST_WORDS = 1.0  # seconds for which an open page can still learn why reading failed
 
@@ -54,6 +56,8 @@ def running(source: Any, options: ServeOptions) -> Iterator[tuple[Session, Acces
     _check_files(source, options)
     with ExitStack() as stack:
         stack.callback(_lock_as_only_server(options.decisions.expanduser()).release)
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         listener = stack.enter_context(_listen(options.port))
         keys, session = AccessKeys(listener.getsockname()[1]), Session(source, options)
         stack.callback(session.close)

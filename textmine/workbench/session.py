@@ -119,7 +119,7 @@ class Session:
         flags = {name: getattr(options, name) for name in fields if name in options.model_fields_set}
         if "decisions" in fields and self._options.decisions.exists():
             flags["decisions"] = self._options.decisions
-        line = command_line([command, *(self._paths or ["INPUT"])], flags | self._reading)
+        line = command_line([command, *(self._paths or [Path("INPUT")])], flags | self._reading)
         key = hashlib.sha256(ascii((command, chosen)).encode()).hexdigest()[:12]
         with self._lock:
             old = self._runs.pop(key, None)
