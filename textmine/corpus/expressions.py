@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textmine.corpus.arrays import is_among, run_starts
+from textmine.corpus.arrays import is_among, row_keys, run_starts
 from textmine.corpus.corpus import Corpus
 from textmine.corpus.joining import JoinedShard
 from textmine.corpus.matcher import Matches, PhraseMatcher, phrase_of
@@ -100,7 +100,7 @@ def _fixed_phrases(selection: Selection, parts: np.ndarray) -> list[list[int]]:
 
     def count_of(words: np.ndarray) -> np.ndarray:
         keys, counts = known[words.shape[1]]
-        return counts[np.searchsorted(keys, _keys(words))]
+        return counts[np.searchsorted(keys, row_keys(words))]
 
     phrases: list[list[int]] = []
     for length, by_shard in enumerate(zip(*selection.map(_count_ngrams, parts), strict=True), 2):
@@ -136,16 +136,8 @@ def _count_ngrams(stream: Stream, parts: np.ndarray) -> list[_Ngrams]:
     return found
 
 
-def _keys(words: np.ndarray) -> np.ndarray:
-    """A 64-bit hash of each row. That of a single word is its number."""
-    keys = words[:, 0].astype(np.uint64)
-    for column in words.T[1:]:
-        keys = (keys ^ (keys >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15) + column.astype(np.uint64)
-    return keys
-
-
 def _added_up(words: np.ndarray, *counts: np.ndarray) -> tuple[np.ndarray, _Ngrams]:
-    keys = _keys(words)
+    keys = row_keys(words)
     order = np.argsort(keys)
     firsts = run_starts(keys[order])
     sums = (np.add.reduceat(column[order], firsts) if len(keys) else column for column in counts)

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from textmine.errors import OptionError
+from textmine.formats.documents.own_results import NETWORK_RECORD
 from textmine.runtime.files import atomic_file, writing_to
 
-RECORD = ".textmine-network.json"
 Writers = Mapping[str, Callable[[Path], None]]
 
 
@@ -33,7 +33,7 @@ def write_folder(folder: Path, writers: Writers) -> None:
 
 
 def _recorded(folder: Path) -> set[str]:
-    record = folder / RECORD
+    record = folder / NETWORK_RECORD
     if not record.exists():
         return set()
     try:
@@ -46,5 +46,5 @@ def _recorded(folder: Path) -> set[str]:
 
 
 def _record(folder: Path, names: set[str]) -> None:
-    with atomic_file(folder / RECORD) as draft:
+    with atomic_file(folder / NETWORK_RECORD) as draft:
         draft.write_text(json.dumps({"version": 1, "files": sorted(names)}) + "\n")

@@ -63,7 +63,7 @@ class Evidence:
         values -= leading.mean(axis=0).filled(0)
         values /= np.where(deviation > 0, deviation, np.inf)
         np.clip(np.nan_to_num(values, copy=False), -_OUTLIER, _OUTLIER, out=values)
-        values *= self.spread.features / np.sqrt(max(1, np.count_nonzero(deviation)))
+        values *= self.spread.features / np.sqrt(np.count_nonzero(deviation) or 1)
         table[:, 0] = self.spread.intercept
         return table
 
@@ -89,7 +89,7 @@ class Evidence:
         chance, vectors = np.random.default_rng(0), self.vectors.astype(np.float32, copy=False)
         directions = _WAVE_NUMBER * chance.standard_normal((vectors.shape[1], _WAVES), np.float32)
         waves = np.cos(vectors @ directions + 2 * np.pi * chance.random(_WAVES, np.float32))
-        topics, known = np.hstack([vectors, waves * (2 / _WAVES) ** 0.5]), vectors.any(axis=1)
+        topics, known = np.hstack([vectors, waves * (2 / _WAVES) ** 0.5]), np.asarray(vectors.any(axis=1))
         uses = self._names[self._leading].sum(axis=0) * known
         topics -= uses @ topics / max(1, uses.sum())
         topics *= self.spread.vectors / max(1, self._names.nnz / len(self.prior)) * known[:, None]

@@ -33,7 +33,10 @@ def _without_counting(_: Any, arguments: Any) -> Any:
 
     def view(context: Any, builder: Any, kind: Any, value: Any) -> Any:
         if isinstance(kind, numba.types.BaseTuple):
-            members = (view(context, builder, member, builder.extract_value(value, n)) for n, member in enumerate(kind))
+            kinds: Any = kind
+            members = (
+                view(context, builder, member, builder.extract_value(value, n)) for n, member in enumerate(kinds)
+            )
             return context.make_tuple(builder, kind, list(members))
         if isinstance(kind, numba.types.Array):
             owner = context.data_model_manager[kind].get_field_position("meminfo")

@@ -74,10 +74,12 @@ class Description:
 
         contexts = count_contexts(selection, candidates)
         tasks: list[Callable[[], Any]] = [partial(Profiles.of, contexts), by_name]
-        profiles, named = map_threads(lambda task: task(), tasks, selection.compute.workers)
+        profiles, (parts, letters, opposites, encoded) = map_threads(
+            lambda task: task(), tasks, selection.compute.workers
+        )
         levels = None if selection.corpus.annotation.verbatim else Fold.LABEL
         spellings = selection.folding.column(candidates.column, levels) if levels else candidates.column
-        return cls(candidates, contexts, profiles, *named, encode_sorted(spellings)[0])
+        return cls(candidates, contexts, profiles, parts, letters, opposites, encoded, encode_sorted(spellings)[0])
 
 
 def propose_pairs(known: Description, depth: int, workers: int | None) -> Iterator[Found]:

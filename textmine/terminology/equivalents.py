@@ -52,7 +52,7 @@ def queries_of(labels: Labels, usable: pd.DataFrame, decisions: pd.DataFrame | N
             {"place": place, "text": text, "pos": "", "is_preferred": False, "count": 1}
             for one, other in (("term", "synonym"), ("synonym", "term"))
             for name, key, text in zip(rows[one], labels.keys(rows[one]), rows[other], strict=True)
-            for place in by_name.get(name) or labels.owners.get(key, ())
+            for place in by_name.get(name) or list(labels.owners.get(key, {}))
         ]
     queries = pd.concat([usable, pd.DataFrame(added)], ignore_index=True) if added else usable
     # The synonym model ignores case, and would take Apogee for APOGEE, or AIDS for aids.

@@ -142,9 +142,8 @@ def _usage(table: TermTable) -> dict[str, np.ndarray]:
 def _closed_compounds(table: TermTable) -> np.ndarray:
     """The words that end in a noun of the corpus. Staatssteun is as much a term as the phrase "state aid"."""
     selection, found = table.selection, np.zeros(len(table), bool)
-    if selection.corpus.annotation.traits.closed_compounds:
+    if selection.corpus.annotation.traits.closed_compounds and (bases := selection.folding.bases) is not None:
         is_noun = table.finder.tags == TAG["NOUN"]
-        bases = selection.folding.bases
         nouns, words = bases.filter(is_noun & matches(bases, r"^\pL{4}")), bases.take(table.types[:, 0])
         for start in range(_SHORTEST_PART, _LONGEST_PART):
             found |= mask_of(pc.is_in(pc.utf8_slice_codeunits(words, start), nouns))

@@ -13,6 +13,7 @@ from typing import Any
 from textmine.formats.tables.headers import is_sentence
 from textmine.options.catalog import ANALYSES
 
+NETWORK_RECORD = ".textmine-network.json"  # lists the files that a network analysis wrote into its folder
 _MEASURES = {"count", "score", "frequency", "similarity", "p_value", "left", "decision"}
 _NAMES_OF_TEXT = {"text", "body", "content", "review"}
 _QUOTING = re.compile(r"\w*(example|sentence|context|variant)s?|evidence|reason|left|match|right")
@@ -77,5 +78,5 @@ def _holds_documents(rows: list[dict[str, Any]]) -> bool:
 def recorded_results(folder: Path) -> list[str]:
     """The names of the files that a network analysis wrote into a folder."""
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return list(json.loads((folder / ".textmine-network.json").read_bytes())["files"])
+        return list(json.loads((folder / NETWORK_RECORD).read_bytes())["files"])
     return []
