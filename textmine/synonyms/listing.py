@@ -253,7 +253,10 @@ class SynonymList:
 
 def _merit(pairs: pd.DataFrame, options: SynonymOptions) -> np.ndarray:
     """What earns a place on one name's list."""
-    return np.asarray(pairs["score"] * np.where(pairs["is_form"] & (options.focus == "domain"), FORM, 1))
+    is_plain = pairs["is_form"]
+    if options.for_ and not options.among:  # every phrase that holds the word is a little like it
+        is_plain = is_plain | ((pairs["reason"] == "a word more or less") & (pairs["score"] < SYNONYM_SCORE))
+    return np.asarray(pairs["score"] * np.where(is_plain & (options.focus == "domain"), FORM, 1))
 
 
 def _among_best(pairs: pd.DataFrame, options: SynonymOptions, both_sides: bool) -> np.ndarray:

@@ -124,9 +124,8 @@ def _describe(verdicts: Verdicts, features: Features) -> None:
     }
     is_nested = shares & (own_x != own_y)
     is_word = np.minimum(features["known_parts_x"], features["known_parts_y"]) == 1
-    is_shortened = (_is_shortened(letters) & ~is_nested & ~(is_word & (letters["shorter"] > 5))) | (
-        _is_shortened(features) & (features["shorter"] <= 5) & ~is_word
-    )
+    is_shortened = _is_shortened(letters) & ~(is_word & (letters["shorter"] > 5))
+    is_shortened = ~is_nested & (is_shortened | (_is_shortened(features) & (features["shorter"] <= 5) & ~is_word))
     has_one_stem = (features["stem"] > 0) & (is_word | (features["stem"] > 4))
     is_slip = (
         (letters["edits"] <= 1 + (letters["shorter"] >= 7))
