@@ -13,6 +13,7 @@ from textmine.synonyms.table import Description, PairTable
 from textmine.synonyms.verdicts import REASONS, RELATION, SYNONYM_SCORE
 
 _RELATION_CHANCE = 0.4  # below it, the likeliest other relation is a guess, and the pair is only related
+_COMMON_WORD = 4.3  # on the Zipf scale
 # The confidence of each rule. A rule that equates raises the score to it; one that sets apart caps it at the rest.
 SPELLING, STATEMENT, DEFINITION = 0.95, 0.7, 0.6
 LISTED, NUMBERED, FORM_FIELDS = 0.95, 0.9, 0.7
@@ -126,7 +127,10 @@ def _describe(verdicts: Verdicts, features: Features) -> None:
     is_word = np.minimum(features["known_parts_x"], features["known_parts_y"]) == 1
     is_shortened = _is_shortened(letters) & ~(is_word & (letters["shorter"] > 5))
     is_shortened = ~is_nested & (is_shortened | (_is_shortened(features) & (features["shorter"] <= 5) & ~is_word))
-    has_one_stem = (features["stem"] > 0) & (is_word | (features["stem"] > 4))
+    has_one_stem = (features["stem"] > 0) & (is_word | shares | (features["stem"] > 4))
+    # A common word that begins a coined one, as in path and pathspec, is not short for it.
+    is_compound = (features["start"] == features["shorter"]) & ~shares & ~is_word
+    is_compound &= np.maximum(features["general_x"], features["general_y"]) > _COMMON_WORD
     is_slip = (
         (letters["edits"] <= 1 + (letters["shorter"] >= 7))
         & (letters["shorter"] >= 4)
@@ -135,6 +139,7 @@ def _describe(verdicts: Verdicts, features: Features) -> None:
     )
     for where, relation, reason in (
         (is_shortened, "abbreviation", "short for"),
+        (is_compound, "synonym", "a word more or less"),
         (has_one_stem, "variant", "another ending"),
         (is_slip & ~is_word, "variant", "another spelling"),
         (shares & ~own_x & ~own_y, "variant", "same words"),

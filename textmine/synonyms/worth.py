@@ -18,6 +18,8 @@ _PARTICULAR, _STEEPNESS = 0.9, 2.5  # `domain` is a half for names that are 10 *
 _GENERAL = 0.25  # if it is not particular at all
 FORM = 0.4  # if it differs only by a hyphen, a space, an ending or the order of its words
 _REPEATED_SWAP = 0.45  # if it only repeats the swap of another pair
+_NESTED = 0.7  # if one name holds the other, so that a search for the shorter finds both already
+_SECOND_MEANING = 0.7  # if it guesses at an abbreviation that has a likelier long form
 _RESPELLED = 0.2  # if a better row is the same pair in another spelling or word class
 _HALF_WORTH_COUNT = 0.3  # a pair whose rarer name had this count would keep half
 _VARIETY = 0.06  # the nth row of one relation keeps n ** -0.06, so that no relation fills the first screen
@@ -54,6 +56,11 @@ def worth_of(pairs: pd.DataFrame, names: pd.DataFrame) -> np.ndarray:
     is_stated = (pairs["reason"] == "stated in the text").to_numpy()
     worth = score * (_GENERAL + (1 - _GENERAL) * np.maximum(pairs["domain"].to_numpy(), 0.8 * is_stated))
     worth *= np.where(is_stated, 1, rarer / (rarer + _HALF_WORTH_COUNT)) * np.where(pairs["is_form"], FORM, 1)
+
+    worth *= np.where(pairs["reason"] == "a word more or less", _NESTED, 1)
+    is_abbreviation, lengths = (pairs["relation"] == "abbreviation").to_numpy(), names["text"].str.len().to_numpy()
+    is_second = _places(np.where(is_abbreviation, np.where(lengths[x] < lengths[y], x, y), -1), score) > 0
+    worth *= np.where(is_abbreviation & is_second & (pairs["reason"] == "short for"), _SECOND_MEANING, 1)
 
     is_swap_itself = ~pairs["shares_parts"].to_numpy()
     repeats = _places(pairs["swap"].to_numpy(), worth + (is_swap_itself & (score >= SYNONYM_SCORE))) > 0
