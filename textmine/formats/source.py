@@ -16,6 +16,12 @@ CHUNK_SIZE = 1 << 20
 SPLIT_ADVICE = f"Split it, or use {option('format')} lines if each line is a document."
 
 
+class ReadError(InputError):
+    """A fault in one file."""
+
+    problem: str  # the message without the name of the file
+
+
 @dataclass(frozen=True)
 class Source:
     label: str  # how messages name it
@@ -43,8 +49,10 @@ class Source:
                 raise self.error(f"it is over the limit of {MAX_LOADED_SIZE // 10**6:,} MB. Split it.")
         return b"".join(chunks)
 
-    def error(self, problem: str, line: int | str | None = None) -> InputError:
-        return InputError(f"Cannot read {self.label}{f', line {line}' if line else ''}: {problem}")
+    def error(self, problem: str, line: int | str | None = None) -> ReadError:
+        error = ReadError(f"Cannot read {self.label}{f', line {line}' if line else ''}: {problem}")
+        error.problem = f"line {line}: {problem}" if line else problem
+        return error
 
     def check_size(self, size: int, line: int | None = None, advice: str = SPLIT_ADVICE) -> None:
         if size > MAX_DOCUMENT_SIZE:

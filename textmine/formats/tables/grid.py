@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from textmine.errors import InputError
 from textmine.formats.archives import load_package
 from textmine.formats.omissions import Omission, warn_of
-from textmine.formats.source import MAX_DOCUMENT_SIZE, Source
+from textmine.formats.source import MAX_DOCUMENT_SIZE, ReadError, Source
 from textmine.formats.tables.cells import unguarded
 from textmine.formats.tables.headers import Row, column_key
 from textmine.formats.text import text_lines
@@ -186,10 +186,7 @@ def sort_out(
         except InputError as refusal:
             refusals[table[0]] = refusal
     found = [each for each in usable if each is not None]
-    causes = {
-        name: refusal.message.removeprefix(f"Cannot read {source.label}").lstrip(",: ")
-        for name, refusal in refusals.items()
-    }
+    causes = {name: one.problem if isinstance(one, ReadError) else one.message for name, one in refusals.items()}
     if not found and len(refusals) > 1:
         raise source.error(" ".join(f"In {unit} '{name}', {cause}" for name, cause in causes.items()))
     if not found and refusals:
