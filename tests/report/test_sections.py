@@ -115,3 +115,12 @@ def test_a_pair_is_shown_in_the_contexts_that_it_shares(shard_size):
     prepared = prepare(Section("", "synonyms", frame, ANALYSES["synonyms"].options.parse({})), corpus)
     assert examples(prepared)[None] == ["Müller will [cut] the [taxes].", "Nobody wants to [reduce] [taxes]."]
     assert [len(groups) for groups in prepared["tables"][0]["examples"]["rows"]] == [3, 2, 2]
+
+
+def test_the_sentence_that_states_a_pair_comes_first(tokens):
+    stated = "The Write-Ahead Log (WAL) is new."
+    frame = pd.DataFrame(
+        [["wal", "write-ahead log", stated, stated]], columns=["term", "synonym", "term_example", "synonym_example"]
+    )
+    prepared = prepare(Section("", "synonyms", frame, ANALYSES["synonyms"].options.parse({})), tokens("wal"))
+    assert next(iter(examples(prepared).values())) == ["The [Write-Ahead Log] ([WAL]) is new."]

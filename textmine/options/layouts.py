@@ -45,7 +45,7 @@ SYNONYMS = Layout(
         "score": "How likely the two are to mean the same.",
         "relation": "What the second seems to be to the first. Accepting makes the two synonyms all the same.",
         "confidence": "How sure the relation is.",
-        "group": "The number of the group of synonyms that holds both, if any does.",
+        "group": "The group of synonyms that holds both, if any does.",
     },
     controls=("for", "focus", "relations", "min_score", "min_count", "pos", "where"),
     ranks="synonyms.listing:SynonymList",

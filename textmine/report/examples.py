@@ -1,6 +1,7 @@
 """Which sentences to show for each row of a result. `search` finds them."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 from operator import attrgetter
@@ -104,7 +105,21 @@ def examples_of(
     for place, parallels in zip(places, find_parallels(Selection(corpus, scope), pairs) if pairs else (), strict=True):
         if parallels:
             rows[place].insert(0, (None, sum(parallels, ())))
+    if {"term_example", "synonym_example"} <= set(frame):
+        for row, pair in zip(rows, frame.itertuples(), strict=True):
+            row[:0] = _statement(pair)
     return _packed(rows)
+
+
+def _statement(pair: Any) -> list[Shown]:
+    """The sentence that defines a pair or states that it is one. It is then the example of both its names."""
+    text = pair.term_example
+    if not (isinstance(text, str) and text and text == pair.synonym_example):
+        return []
+    names = "|".join(re.escape(name).replace(r"\ ", r"\W") for name in sorted((pair.term, pair.synonym), key=len)[::-1])
+    return [
+        ("", (Passage("", 0, text, [found.span() for found in re.finditer(rf"\b(?:{names})", text, re.IGNORECASE)]),))
+    ]
 
 
 def _selection(corpus: Corpus, scope: SelectionOptions, where: str, is_joined: bool) -> Selection:

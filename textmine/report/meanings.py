@@ -27,7 +27,7 @@ _MEANINGS = {
     r"(\w+_)?frequency": "How often the word occurs.",
     "documents": "How many documents hold it.",
     "support": "The share of all units of text that hold it.",
-    "score": "Higher is better. Rows are ranked by it.",
+    "score": "How good a candidate it is; higher is better.",
     "p_value": "The chance of so strong a result without any real association, corrected for the size of the search.",
     # Synonyms, terms and terminology
     "synonym": "A word or phrase that may mean the same as the term.",

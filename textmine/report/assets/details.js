@@ -52,7 +52,7 @@ function exampleGroup([heading, hits], sentences, isAlone) {
       hits.map((hit, place) => place % 2 && box("parallel", quote(hits[place - 1]), quote(hit))),
     );
   }
-  const title = isAlone ? "In the text" : ["Examples of ", element("b", {}, heading)];
+  const title = isAlone || !heading ? "In the text" : ["Examples of ", element("b", {}, heading)];
   return part(title, hits.length ? hits.map(quote) : note("No sentence has it in this form."));
 }
 
@@ -75,7 +75,7 @@ function sentencesOf(table, row, { groups, sentences }) {
 
 function valuesOf(table, row) {
   const isListed = (column) =>
-    cellText(column, row) !== "" && !isExample(column) && ![...PASSAGE, "evidence"].includes(column.name);
+    cellText(column, row) !== "" && !isExample(column) && ![...PASSAGE, "evidence", "reason"].includes(column.name);
   const name = (column) => element("abbr", { title: column.meaning }, spaced(column.name));
   return definitions(
     table.columns.filter(isListed).map((column) => [name(column), cellContent(column, row, 0)]),
@@ -95,7 +95,7 @@ export class Details {
   async show(table, row, ...more) {
     const sentences = box("sentences");
     if (row === null) return fill(this.node);
-    const evidence = columnOf(table, "evidence");
+    const evidence = columnOf(table, "evidence") ?? columnOf(table, "reason");
     const isWord = columnOf(table, table.subject[0]).words;
     fill(
       this.node,

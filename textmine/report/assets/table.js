@@ -24,7 +24,7 @@ function widthOf(column, isName) {
     Math.max(
       heading,
       isName && column.words && column.name !== "match" ? 110 : 0,
-      Math.min(usual, WIDEST[column.name] ?? 240),
+      Math.min(usual, WIDEST[column.name] ?? (column.kind === "list" ? 240 : 165)),
     )
   );
 }

@@ -15,7 +15,7 @@ import {
 } from "../../report/assets/dom.js";
 import { openSection } from "../../report/assets/section.js";
 import { spaced } from "../../report/assets/wording.js";
-import { get } from "./api.js";
+import { get, latestOnly } from "./api.js";
 import { addButton } from "./decisions_page.js";
 import { RunWatcher, warnings } from "./tasks.js";
 
@@ -112,7 +112,7 @@ export class AnalysisView {
 
   async show(run) {
     const section = await sectionOf(run);
-    const source = { examples: ({ title }, row) => get(`runs/${run.id}/examples`, { table: title, row }) };
+    const source = { examples: latestOnly(({ title }, row) => get(`runs/${run.id}/examples`, { table: title, row })) };
     const [table] = section.tables;
     this.run = run;
     if (run.learns && !table.order) table.order = await this.resumedOrder(table);

@@ -1,7 +1,7 @@
 import { Decisions, saveDecisions } from "../../report/assets/decisions.js";
 import { button, hideNotice, showNotice } from "../../report/assets/dom.js";
 import { counted } from "../../report/assets/wording.js";
-import { get, post } from "./api.js";
+import { get, post, request } from "./api.js";
 
 /** The decisions file, with the changes that the server has yet to confirm. Those are sent until it does. */
 export class FileDecisions extends Decisions {
@@ -14,6 +14,11 @@ export class FileDecisions extends Decisions {
     this.name = name;
     this.reset([], []);
     addEventListener("beforeunload", (event) => this.pending.length && event.preventDefault());
+    // If the reader leaves all the same, a last request outlives the page.
+    addEventListener(
+      "pagehide",
+      () => this.pending.length && request("POST", "decisions", {}, { changes: this.pending }, true),
+    );
   }
 
   get status() {
