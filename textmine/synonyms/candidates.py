@@ -186,7 +186,11 @@ def _settled_words(selection: Selection) -> np.ndarray:
         for name in _WORD_CLASSES:
             is_known |= (words.pos == TAG[name]) & is_among(words.text, dictionary.known_words(name.lower()))
         is_sure &= is_known[word]
-    order = np.lexsort((-counts, ~is_sure, spelling))
+    is_acronym = matches(vocabulary.form, r"^\p{Lu}+$") & mask_of(pc.equal(vocabulary.lower, selection.folding.bases))
+    is_acronym = (
+        np.bincount(of_kept, (is_acronym * selection.type_counts)[kept]) > np.bincount(spelling, counts)[spelling] / 2
+    )
+    order = np.lexsort((-counts, ~(is_sure | is_acronym), spelling))  # LHS is no plural of lh, which the dictionary has
     firsts = order[run_starts(spelling[order])]
     usual = word[firsts][np.searchsorted(spelling[firsts], spelling)]
     of_type[kept] = np.where(is_sure, word, usual)[of_kept]
