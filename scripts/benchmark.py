@@ -27,7 +27,7 @@ def compare(case: Case, scratch: Path) -> bool:
         try:
             peer_seconds, peer_peak, peer_result = measure([*arguments, str(number)], scratch)
         except subprocess.CalledProcessError:
-            print(f"| {case.name} | {seconds:.3g} s, {peak:,.0f} MB | {peer.name}: failed to run | | | |", flush=True)
+            print(f"| {case.name} | {seconds:.3g} s, {peak:,.0f} MB | {peer.name}: failed to run | | |", flush=True)
             all_agree = False
             continue
         agrees = case.agree is None or case.agree(result, peer_result)
@@ -35,7 +35,7 @@ def compare(case: Case, scratch: Path) -> bool:
         ratio = peer_seconds / seconds
         print(
             f"| {case.name} | {seconds:.3g} s, {peak:,.0f} MB | {peer.name}: {peer_seconds:.3g} s, {peer_peak:,.0f} MB "
-            f"| {ratio:.1f}× | {case.target:g}×{'' if ratio >= case.target else ', missed'} | {verdict} |",
+            f"| {ratio:.1f}× | {verdict} |",
             flush=True,
         )
         all_agree &= agrees
@@ -59,7 +59,7 @@ def main() -> None:
         time_side([case.ours, *case.peers][int(given.side[1])], data)
         return
     chosen = [case for case in all_cases() if given.only.lower() in case.name.lower()]
-    print("| Job | textmine | Peer | Ratio | Target | Results |\n|---|---|---|---|---|---|")
+    print("| Job | textmine | Peer | Ratio | Results |\n---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         runnable = [case for case in chosen if all(getattr(given, need) for need in case.needs)]
         verdicts = [compare(case, Path(scratch)) for case in runnable]

@@ -6,7 +6,7 @@ Editors and type checkers read __init__.pyi instead.
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "Corpus": "corpus.corpus",

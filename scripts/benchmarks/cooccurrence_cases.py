@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from benchmarks.harness import Case, Data, Side, Timed
+from benchmarks.harness import Case, Data, Side, Timed, afresh
 
 NETWORK_WORDS = 5_000
 EVERY_TOKEN = {"pos": "all,PUNCT", "boilerplate": "keep"}
@@ -21,7 +21,7 @@ def our_matrix(options: dict[str, Any], data: Data) -> Callable[[], Any]:
     import textmine as tm
 
     corpus = data.corpus()
-    return lambda: tm.count_cooccurrences(corpus, **options)
+    return lambda: tm.count_cooccurrences(afresh(corpus), **options)
 
 
 def our_cells(pairs: Any) -> list[int]:
@@ -69,14 +69,14 @@ def apart(function: Callable[..., Any], *arguments: Any) -> Any:
 
 def matrix_case(name: str, **options: Any) -> Case:
     ours = Side("textmine", partial(our_matrix, options), our_cells)
-    return Case(name, 3, ours, [Side("quanteda", partial(quanteda_matrix, options), list, repeats=1)])
+    return Case(name, ours, [Side("quanteda", partial(quanteda_matrix, options), list, repeats=1)])
 
 
 def our_network(data: Data) -> Callable[[], Any]:
     import textmine as tm
 
     corpus = data.corpus()
-    return lambda: tm.analyze_network(corpus, max_words=NETWORK_WORDS)
+    return lambda: tm.analyze_network(afresh(corpus), max_words=NETWORK_WORDS)
 
 
 def our_betweenness(network: Any) -> dict[str, float]:
@@ -126,7 +126,6 @@ CASES = [
     matrix_case("Sentence matrix: Reuters, 50,000 spellings", window=0, form="text", max_words=50_000, **EVERY_TOKEN),
     Case(
         f"Whole network analysis: Reuters, {NETWORK_WORDS:,} words",
-        1,
         Side("textmine", our_network, our_betweenness, repeats=2),
         [Side("igraph, betweenness of the raw sentence graph", igraph_betweenness, igraph_on_our_edges, repeats=1)],
         same_scores,

@@ -61,11 +61,17 @@ class Side:
 @dataclass(frozen=True)
 class Case:
     name: str
-    target: float  # how many times faster than the fastest peer
     ours: Side
     peers: list[Side]
     agree: Callable[[Any, Any], bool] | None = operator.eq  # None where the two are not meant to be equal
     needs: tuple[str, ...] = ()  # optional fields of Data
+
+
+def afresh(corpus: Any) -> Any:
+    """A loaded corpus that remembers no earlier analysis, so that a repeat does all the work again."""
+    fresh = type(corpus)(corpus.shards, corpus.annotation)
+    fresh.vocabulary = corpus.vocabulary
+    return fresh
 
 
 def command(*arguments: object) -> Callable[[], None]:

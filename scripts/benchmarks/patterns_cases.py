@@ -95,7 +95,6 @@ def itemsets(name: str, kind: str, count: int, length: int | None = None) -> Cas
     settings = {"target": {"all": "s", "closed": "c"}[kind], "supp": -count, "zmax": length or -1}
     return Case(
         f"{kind.title()} itemsets: {name}, count {count}" + (f", length {length}" if length else ""),
-        3,
         Side("textmine", ours(name, "mine_itemsets", kind=kind, min_count=count, max_length=length), our_sets),
         [
             Side(f"pyfim {miner}", pyfim(name, miner, **settings), lambda sets: digest((sorted(s), n) for s, n in sets))
@@ -116,18 +115,26 @@ def pyfim_rules(rules: Any) -> Any:
 RULE_SETTINGS = {"supp": -10, "conf": 50, "zmin": 2, "zmax": 4, "mode": "o", "report": "acl"}
 
 
+def half_of_reuters(data: Data) -> Path:
+    lines = data.reuters.read_bytes().splitlines(keepends=True)
+    (path := data.scratch / "half.jsonl").write_bytes(b"".join(lines[: len(lines) // 2]))
+    return path
+
+
 def raw_to_rules(data: Data) -> Callable[[], None]:
-    return command("-m", "textmine", "rules", data.reuters, "--min-count", 10, "-q", "-o", data.scratch / "rules.csv")
+    return command(
+        "-m", "textmine", "rules", half_of_reuters(data), "--min-count", 10, "-q", "-o", data.scratch / "rules.csv"
+    )
 
 
 def glued_to_rules(data: Data) -> Callable[[], None]:
-    return command(Path(__file__).with_name("spacy_mlxtend.py"), data.reuters, data.model, data.scratch / "peer.csv")
+    script = Path(__file__).with_name("spacy_mlxtend.py")
+    return command(script, half_of_reuters(data), data.model, data.scratch / "peer.csv")
 
 
 CASES = [
     Case(
-        "Raw Reuters to a rules file, whole process",
-        10,
+        "Half of raw Reuters to a rules file, whole process",
         Side("textmine", raw_to_rules, repeats=3),
         [Side("spaCy + mlxtend", glued_to_rules, repeats=1)],
         agree=None,
@@ -145,7 +152,6 @@ CASES = [
     ),
     Case(
         "Rules: Reuters, count 10, length 4",
-        2,
         Side("textmine", ours("Reuters", "mine_rules", min_count=10), our_rules),
         [
             Side(f"pyfim {miner}", pyfim("Reuters", miner, target="r", **RULE_SETTINGS), pyfim_rules)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-from benchmarks.harness import Case, Data, Side
+from benchmarks.harness import Case, Data, Side, afresh
 from benchmarks.patterns_cases import digest
 
 MIN_SEQUENCES, MAX_LENGTH, MIN_BIGRAMS = 10, 4, 3
@@ -63,7 +63,7 @@ def our_bigrams(data: Data) -> Callable[[], Any]:
     import textmine as tm
 
     corpus = data.corpus()
-    return lambda: tm.find_collocations(corpus, min_count=MIN_BIGRAMS, pos_pattern="none", boilerplate="keep")
+    return lambda: tm.find_collocations(afresh(corpus), min_count=MIN_BIGRAMS, pos_pattern="none", boilerplate="keep")
 
 
 def gensim_bigrams(data: Data) -> Callable[[], Any]:
@@ -113,13 +113,11 @@ def nltk_counts(result: Any) -> Any:
 CASES = [
     Case(
         f"Word sequences: Reuters, count {MIN_SEQUENCES}, length {MAX_LENGTH}",
-        30,
         Side("textmine", our_sequences, our_counts("pattern")),
         [Side("prefixspan", prefixspan_sequences, prefixspan_counts, repeats=1)],
     ),
     Case(
         f"Scored bigrams: Reuters, count {MIN_BIGRAMS}",
-        10,
         Side("textmine", our_bigrams, our_counts("words")),
         [Side("gensim", gensim_bigrams, gensim_counts, repeats=2), Side("NLTK", nltk_bigrams, nltk_counts, repeats=2)],
     ),

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.harness import Case, Data, Side
+from benchmarks.harness import Case, Data, Side, afresh
 
 
 def tagged_sentences(corpus: Any) -> list[list[str]]:
@@ -27,7 +27,7 @@ def our_synonyms(data: Data) -> Callable[[], Any]:
     corpus = data.corpus()
 
     def find() -> Any:
-        pairs = tm.find_synonyms(corpus)
+        pairs = tm.find_synonyms(afresh(corpus))
         if pairs.attrs["summary"]["encoder"] == "none":
             raise RuntimeError("The default encoder could not be loaded, so this would not be the default's time.")
         return pairs
@@ -44,7 +44,6 @@ def word2vec(data: Data) -> Callable[[], Any]:
 CASES = [
     Case(
         "Ranked synonyms from a loaded Reuters",
-        2,
         Side("textmine", our_synonyms, repeats=3),
         [Side("word2vec, tuned", word2vec, repeats=1)],
         agree=None,

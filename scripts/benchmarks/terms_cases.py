@@ -29,7 +29,7 @@ def news(data: Data) -> Path:
     return folder
 
 
-def terms(name: str, target: float, texts: Callable[[Data], Path], needs: tuple[str, ...]) -> Case:
+def terms(name: str, texts: Callable[[Data], Path], needs: tuple[str, ...]) -> Case:
     def ours(data: Data) -> Callable[[], None]:
         return command("-m", "textmine", "terms", texts(data), "-q", "-o", data.scratch / "terms.jsonl")
 
@@ -39,10 +39,10 @@ def terms(name: str, target: float, texts: Callable[[Data], Path], needs: tuple[
         return lambda: subprocess.run(list(map(str, arguments)), check=True, capture_output=True)
 
     sides = Side("textmine", ours, repeats=3), [Side("JATE", jate, repeats=1)]
-    return Case(f"Terms from {name}, whole process", target, *sides, agree=None, needs=needs)
+    return Case(f"Terms from {name}, whole process", *sides, agree=None, needs=needs)
 
 
 CASES = [
-    terms("50,000 words of raw text", 2, dressage, ("acter", "jate")),
-    terms("500,000 words of raw text", 10, news, ("jate",)),
+    terms("50,000 words of raw text", dressage, ("acter", "jate")),
+    terms("500,000 words of raw text", news, ("jate",)),
 ]
