@@ -18,8 +18,8 @@ from textmine.corpus.transactions import Rows, Transactions
 from textmine.errors import BudgetError, option
 from textmine.options.corpus import TAGS
 from textmine.options.patterns import ThresholdOptions
-from textmine.patterns.itemsets import miner_for
 from textmine.patterns.levels import Level, find_subsets, split_by_size
+from textmine.patterns.miners import miner_for
 from textmine.patterns.search import Patterns, Search
 from textmine.patterns.tabulating import order_rows
 from textmine.patterns.thresholds import mine_at_threshold
