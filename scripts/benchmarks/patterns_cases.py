@@ -148,7 +148,7 @@ CASES = [
     *(
         itemsets(name, kind, count)
         for kind in ("all", "closed")
-        for name, count in zip(GENERATED, (10, 50, 100, 200, 1000, 7000), strict=True)
+        for name, count in zip(GENERATED, (10, 50, 100, 200, 1100, 7000), strict=True)
     ),
     Case(
         "Rules: Reuters, count 10, length 4",
