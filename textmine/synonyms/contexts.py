@@ -23,7 +23,8 @@ FORMS = ("plain", "-s", "-ing", "other", "name", "capitals")
 _MOST_CONTEXT_WORDS, _MOST_NEARBY_WORDS = 30_000, 10_000
 _FRAMES = 1 << 17  # a frame is the two adjacent words together, hashed
 _GRAMMAR_REACH = 5
-_ENOUGH_MENTIONS = 1500  # of a commoner candidate, about so many are drawn
+# Of a commoner candidate, about so many mentions are drawn: the first number that keeps their total within bounds.
+_ENOUGH_MENTIONS, _MOST_MENTIONS = (1500, 1000, 700, 500, 350, 250), 8_000_000
 _NOMINAL = np.isin(np.arange(BORDER + 1), [TAG["NOUN"], TAG["PROPN"]])
 
 
@@ -79,8 +80,10 @@ class Contexts:
 
 def count_contexts(selection: Selection, candidates: Candidates) -> Contexts:
     columns, size, corpus = Columns.of(selection), len(candidates), selection.corpus
-    share = np.minimum(1, _ENOUGH_MENTIONS / candidates.estimates.clip(1))
-    shares = {"sentences": share, "documents": np.minimum(1, np.maximum(share, _ENOUGH_MENTIONS / corpus.n_documents))}
+    fitting = (most for most in _ENOUGH_MENTIONS if np.minimum(candidates.estimates, most).sum() <= _MOST_MENTIONS)
+    enough = next(fitting, _ENOUGH_MENTIONS[-1])
+    share = np.minimum(1, enough / candidates.estimates.clip(1))
+    shares = {"sentences": share, "documents": np.minimum(1, np.maximum(share, enough / corpus.n_documents))}
     tables: dict[str, sparse.csr_array] = {}
     counts, listed = np.zeros(size, np.int64), dict[str, list[np.ndarray]]()
     counted = selection.map(_count_shard, candidates.matcher, columns, Cues(selection), shares)
