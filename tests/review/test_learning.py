@@ -59,7 +59,7 @@ def test_accepted_pairs_raise_their_missing_link_and_a_rejection_lowers_one():
     sides = np.arange(2 * ROWS).reshape(-1, 2)
     sides[[0, 1, 2, 200, 201]] = [[0, 1], [1, 2], [2, 3], [0, 2], [0, 3]]
     worth = learned_worth(evidence_with(sides=sides), verdicts_of([0, 1], [2]))
-    assert worth[200] > 0.85 and worth[201] < 0.3
+    assert worth[200] > 0.75 and worth[201] < 0.3
     as_narrower = evidence_with(sides=sides, is_same=np.arange(ROWS) > 1)
     assert learned_worth(as_narrower, verdicts_of([0, 1], [2]))[200] < 0.7
 

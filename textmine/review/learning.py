@@ -26,9 +26,9 @@ class Spread:
     intercept: float = 2.0
     features: float = 3.0  # of all features together
     vectors: float = 1.8
-    names: float = 1.0
+    names: float = 1.5
     swaps: float = 2.0
-    linked: float = 3.0  # not fitted: what a pair gains when accepted pairs join its two names already
+    linked: float = 1.5  # not fitted: what a pair gains when accepted pairs join its two names already
 
 
 @dataclass(frozen=True)

@@ -143,6 +143,8 @@ def new_labels(labels: Labels, pairs: pd.DataFrame, definitions: list[Definition
         for one, other in zip(*map(labels.words, (label, pairs["text"])), strict=True)
     ]
     reason = reason.mask((reason == "short for") & np.array(holds_label, bool), "a word more or less")
+    initials = label.str.lower().str.replace(r"(\S)\S*\s*", r"\1", regex=True)
+    reason = reason.mask((reason == "a word more or less") & (pairs["text"].str.lower() == initials), "short for")
     pairs = pairs.assign(reason=reason)
     relation = reason.map(_RELATION_OF_REASON).fillna("synonym")
     is_longer = pairs["text"].str.len() > label.str.len()

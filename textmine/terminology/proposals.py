@@ -114,7 +114,9 @@ def _new(terms: pd.DataFrame) -> pd.DataFrame:
 
 
 def _unused(labels: Labels, usable: pd.DataFrame, spellings: pd.DataFrame) -> pd.DataFrame:
-    used = usable["place"][(usable["count"] > 0) | usable["key"].isin(spellings["key"])]
+    used = usable["place"][
+        (usable["count"] > 0) | usable["key"].isin(spellings["key"][spellings["key"].isin(usable["key"])])
+    ]
     places = np.setdiff1d(np.arange(len(labels.concepts)), used)
     has_homonym = np.isin(places, labels.table["place"][labels.table["count"] > 0])
     evidence = np.where(has_homonym, "only a shortened label occurs, in another sense", "no label occurs")
