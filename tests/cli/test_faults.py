@@ -110,7 +110,8 @@ def test_ctrl_c_as_a_kernel_passes_it_on(cli, monkeypatch):
     assert cli("itemsets", SAMPLE / "1946-Truman.txt").status == 130
 
 
-def test_an_interrupted_run_resumes_with_the_shards_that_are_still_right(tmp_path):
+def test_an_interrupted_run_resumes_with_the_shards_that_are_still_right(tmp_path, monkeypatch):
+    monkeypatch.setattr("textmine.ingest.identifying._DECIDING", 1)  # or all is read before any is annotated
     texts = ["Gold rose.", "Tin fell.", "Zinc held.", "Lead slid."]
 
     def until_interrupted():
@@ -152,7 +153,7 @@ def room_for(size):
 
 @pytest.mark.parametrize("name", ["sets.csv", "sets.jsonl", "sets.parquet", "sets.xlsx", "sets.html"])
 def test_a_full_disk_leaves_the_earlier_result(tmp_path, cli, name):
-    arguments = ("itemsets", SAMPLE / "1946-Truman.txt", "-o", tmp_path / name)
+    arguments = ("itemsets", SAMPLE / "1946-Truman.txt", "--keep", "all", "-o", tmp_path / name)
     assert cli(*arguments).status == 0
     before = (tmp_path / name).read_bytes()
     with room_for(10_000):

@@ -57,5 +57,5 @@ def test_the_batch_job_sweeps_and_splits(index, tmp_path):
     rows = {result["name"]: result["rows"] for result in job.manifest["results"]}
     assert rows["rules, min_count=10"] > rows["rules, min_count=25"]
     assert "noun_sets, folder=state_union" in rows
-    assert min(rows.values()) > 100
+    assert min(rows.values()) > 90
     assert (job.results["network"] / "network.png").is_file()

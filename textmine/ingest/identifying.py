@@ -105,9 +105,9 @@ class LanguageSorter:
             )
 
 
-def likely_language(text: str) -> str | None:
-    """None if the text is too short to tell, or doubtful."""
-    return next(_guesses([_sample(text)])).language
+def likely_language(text: str, *, is_prose: bool = True) -> str | None:
+    """None if the text is too short to tell, or doubtful. Only prose must have the language's function words."""
+    return next(_guesses([_sample(text)], is_vote=not is_prose)).language
 
 
 def _is_known(code: str) -> bool:

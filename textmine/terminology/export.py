@@ -128,7 +128,7 @@ def _language_of(frame: pd.DataFrame) -> str | None:
 def _check_language(links: pd.DataFrame, original: Terminology, language: str, is_stated: bool) -> None:
     """German terms must not go into the English column. Bare terms are too little evidence to choose a language by."""
     if not is_stated and not original.format:
-        likely = likely_language(" ".join([*links["term"], *links["synonym"]]))
+        likely = likely_language(" ".join([*links["term"], *links["synonym"]]), is_prose=False)
         if likely not in (None, language):
             log.warning(
                 f"The terms are tagged as '%s'. If they are '%s', give {option('language')} %s.",
