@@ -111,7 +111,8 @@ def test_ctrl_c_as_a_kernel_passes_it_on(cli, monkeypatch):
 
 
 def test_an_interrupted_run_resumes_with_the_shards_that_are_still_right(tmp_path, monkeypatch):
-    monkeypatch.setattr("textmine.ingest.identifying._DECIDING", 1)  # or all is read before any is annotated
+    for name in ("_DECIDING", "_BATCH"):  # or so little text is all read before any is annotated
+        monkeypatch.setattr(f"textmine.ingest.identifying.{name}", 1)
     texts = ["Gold rose.", "Tin fell.", "Zinc held.", "Lead slid."]
 
     def until_interrupted():
