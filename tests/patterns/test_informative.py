@@ -284,3 +284,11 @@ def test_long_transcripts_without_punctuation_give_a_short_table_and_advice(mine
     corpus = tm.load_corpus([tm.Document(" the ".join(rng.choices(NOUNS, k=2500))) for _ in range(10)])
     assert 100 < len(mine(corpus)) <= 21_000
     assert "unit to window" in caplog.text
+
+
+def test_the_automatic_count_rises_where_a_common_word_would_take_too_much_memory(monkeypatch):
+    lists = [["hub", f"rare{number % 40}", f"common{number % 4}"] for number in range(200)]
+    search = {"keep": "informative", "containing": "hub"}
+    assert tm.mine_itemsets(lists, **search).attrs["summary"]["min_count"] == 3
+    monkeypatch.setattr("textmine.patterns.search._MOST_BITS", 200 * 10)  # room for ten items
+    assert tm.mine_itemsets(lists, **search).attrs["summary"]["min_count"] == 6

@@ -123,12 +123,12 @@ def _frequent_sets(search: Search, options: PatternOptions) -> tuple[Patterns, d
     if min_count := given_count(options, len(search.transactions)):
         return mine(longest, min_count, options.max_patterns), {"min_count": min_count, "max_length": longest}
 
+    floor = max(_LEAST_COUNT, search.least_affordable_count)
+
     def affordable(length: int, wanted: int) -> tuple[Patterns, int]:
         modest = options.model_copy(update={"max_patterns": min(options.max_patterns, 10 * wanted)})
         try:
-            found, least = mine_at_threshold(
-                partial(mine, length), modest, 0, search.item_counts, None, wanted, _LEAST_COUNT
-            )
+            found, least = mine_at_threshold(partial(mine, length), modest, 0, search.item_counts, None, wanted, floor)
         except BudgetError as error:  # so many sets share the highest count that their units are copies
             return Patterns.concatenate([]), error.min_count + 1
         return found.where(found.counts >= least), least

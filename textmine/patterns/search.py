@@ -12,6 +12,7 @@ from textmine.errors import OptionError, option
 from textmine.options.patterns import PatternOptions
 
 Kind = Literal["all", "closed", "maximal"]
+_MOST_BITS = 1 << 30
 NO_ITEMS = np.zeros(0, np.int32)
 
 
@@ -73,6 +74,16 @@ class Search:
             self.extra, self._roots = self.required[1:], self.required[:1]
         counts[self.extra] = 0
         self.item_counts = counts
+
+    @property
+    def least_affordable_count(self) -> int:
+        """Below a root, eclat keeps a bit for each of its transactions and each frequent item.
+
+        Rare roots keep that small, but a required word or a target's value may be in most transactions.
+        """
+        rows = 0 if self._roots is None else self.item_counts[self._roots].max(initial=0)
+        too_many = np.sort(self.item_counts)[::-1][_MOST_BITS // max(1, int(rows)) :]
+        return int(too_many[0]) + 1 if len(too_many) else 1
 
     def ranking(self, min_count: int, max_length: int | None) -> ItemOrder:
         """Rare items come first, so that their few transactions bound the work below them."""
