@@ -1,6 +1,7 @@
 """The process of a command: its streams, its signals and its exit. Little is imported before Ctrl-C is looked after."""
 
 import gc
+import logging
 import os
 import signal
 import sys
@@ -59,6 +60,8 @@ def main() -> NoReturn:
     _prepare_streams()
     os.environ.update(_SETTINGS | dict(os.environ))
     interruption = _Interruption()
+    # When its scheduler dies, Dask's client logs tracebacks beside our message.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     try:
         from textmine.runtime.executors import collect_garbage_seldom
 
