@@ -60,8 +60,8 @@ def main() -> NoReturn:
     _prepare_streams()
     os.environ.update(_SETTINGS | dict(os.environ))
     interruption = _Interruption()
-    # When its scheduler dies, Dask's client logs tracebacks beside our message.
-    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
+    for name in ("client", "batched", "core"):  # when the scheduler dies, these log tracebacks beside our message
+        logging.getLogger(f"distributed.{name}").addFilter(lambda record: not record.exc_info)
     try:
         from textmine.runtime.executors import collect_garbage_seldom
 
